@@ -1,0 +1,1 @@
+"""Cards, reports, figures, the leaderboard and publishing, all made from stored records."""

@@ -1,0 +1,1 @@
+"""Four-region datasets. Nothing here imports torch."""

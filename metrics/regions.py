@@ -1,0 +1,58 @@
+"""Errors and F-scores from the confusion counts of each region."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+
+from inductive_bias.records import Confusion
+from inductive_bias.rows import Region, Row
+
+# Some pairs cannot have t-only rows, and the paper's natural pairs have none. Pooling only the
+# regions that every pair has keeps F comparable between pairs, and with the paper.
+F_REGIONS = (Region.BOTH, Region.NEITHER, Region.S_ONLY)
+F_NAME = "F1 of label 1 on the pooled both, neither and s-only test rows"
+SOLVED_F = 0.99
+MAX_TRAINING_ERROR = 0.1
+
+
+def confusion_by_region(rows: Sequence[Row], predictions: Iterable[int]) -> dict[Region, Confusion]:
+    counts = Counter(
+        (row.region, row.label, guess) for row, guess in zip(rows, predictions, strict=True)
+    )
+    present = {region for region, _, _ in counts}
+    return {
+        region: Confusion(
+            true_positives=counts[region, 1, 1],
+            false_positives=counts[region, 0, 1],
+            true_negatives=counts[region, 0, 0],
+            false_negatives=counts[region, 1, 0],
+        )
+        for region in Region
+        if region in present
+    }
+
+
+def pooled(counts: Mapping[Region, Confusion], regions: Iterable[Region] = Region) -> Confusion:
+    parts = [counts[region] for region in regions if region in counts]
+    return Confusion(
+        true_positives=sum(part.true_positives for part in parts),
+        false_positives=sum(part.false_positives for part in parts),
+        true_negatives=sum(part.true_negatives for part in parts),
+        false_negatives=sum(part.false_negatives for part in parts),
+    )
+
+
+def f_score(counts: Mapping[Region, Confusion], regions: Iterable[Region] = F_REGIONS) -> float:
+    total = pooled(counts, regions)
+    hits = 2 * total.true_positives
+    return hits / (hits + total.mistakes) if hits else 0.0
+
+
+def balanced_error(counts: Mapping[Region, Confusion]) -> float:
+    """The mean of the two labels' errors, so that always giving one answer scores 0.5."""
+    total = pooled(counts)
+    by_label = [
+        (total.false_negatives, total.false_negatives + total.true_positives),
+        (total.false_positives, total.false_positives + total.true_negatives),
+    ]
+    errors = [mistakes / rows for mistakes, rows in by_label if rows]
+    return sum(errors) / len(errors)

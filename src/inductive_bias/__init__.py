@@ -1,0 +1,31 @@
+"""Will a model learn the real feature or a shortcut?"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from inductive_bias.errors import InputError
+from inductive_bias.version import __version__
+
+if TYPE_CHECKING:
+    from inductive_bias.api.run import run
+
+__all__ = [
+    "InputError",
+    "__version__",
+    "run",
+]
+
+# Imported on first use, so that `ib --help` and reading results never wait for torch.
+_HOMES = {
+    "run": "api.run",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

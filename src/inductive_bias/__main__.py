@@ -1,0 +1,4 @@
+from inductive_bias.cli import main
+
+if __name__ == "__main__":
+    raise SystemExit(main())

@@ -1,0 +1,46 @@
+"""The `ib` command. Each subcommand is a module with `add_arguments(parser)` and `main(args)`."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from inductive_bias.errors import InputError, OperationError
+from inductive_bias.version import __version__
+
+COMMANDS = {
+    "run": "measure a checkpoint's inductive bias: probe it, then fine-tune it at each rate",
+    "probe": "measure how extractable each feature is, without the fine-tuning sweep",
+    "audit": "find out whether a classifier takes a shortcut on your own data",
+    "setup": "make load_dataset('ib/sva', ...) and evaluate.load('mdl_probe') work offline",
+    "validate": "check the datasets for wrong rows, leaks and unintended cues",
+    "report": "write an HTML report, CSV tables and figures from stored results",
+    "leaderboard": "build a static leaderboard page from stored results",
+    "push": "publish datasets, the metric, models, results or the leaderboard to the Hub",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    parser = argparse.ArgumentParser(
+        prog="ib",
+        description="Will a model learn the real feature or a shortcut?",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        # Abbreviations are off: a flag added later must not break a script that relied on one.
+        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        if words[:1] == [name]:
+            import_module(f"{__name__}.{name}").add_arguments(command)
+    args = parser.parse_args(words)
+    name = vars(args).pop("command")
+    try:
+        return int(import_module(f"{__name__}.{name}").main(args))
+    except (InputError, OperationError, OSError) as error:
+        print(f"ib {name}: error: {error}", file=sys.stderr)
+        return 1 if isinstance(error, OperationError) else 2
+    except KeyboardInterrupt:
+        print(f"\nib {name}: interrupted. Finished work is kept.", file=sys.stderr)
+        return 130

@@ -1,0 +1,232 @@
+"""From records to the paper's quantities. Records of different settings are never pooled."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+from inductive_bias.metrics.regions import MAX_TRAINING_ERROR, SOLVED_F, f_score
+from inductive_bias.records import (
+    Adaptation,
+    FinetuneRecord,
+    ModelIdentity,
+    Outcome,
+    Probe,
+    ProbeRecord,
+    Protocol,
+    Record,
+)
+from inductive_bias.rows import Feature, Region
+
+
+def _worst(outcomes: Iterable[Outcome]) -> Outcome:
+    found = set(outcomes) or {Outcome.NOT_RUN}
+    failures = (Outcome.DIVERGED, Outcome.DID_NOT_FIT, Outcome.NOT_RUN)
+    return next((outcome for outcome in failures if outcome in found), Outcome.OK)
+
+
+@dataclass(frozen=True)
+class RateSummary:
+    """One pair at one rate, over seeds. If any seed failed there is an outcome and no number."""
+
+    rate: float
+    records: tuple[FinetuneRecord, ...]
+
+    @property
+    def outcome(self) -> Outcome:
+        return _worst(record.result.outcome for record in self.records)
+
+    def f_score(self, regions: Iterable[Region] | None = None) -> float | None:
+        if self.outcome is not Outcome.OK:
+            return None
+        chosen = () if regions is None else (tuple(regions),)
+        return fmean(f_score(record.result.test, *chosen) for record in self.records)
+
+    @property
+    def f(self) -> float | None:
+        return self.f_score()
+
+    def error(self, region: Region) -> float | None:
+        if self.outcome is not Outcome.OK or region not in self.records[0].result.test:
+            return None
+        return fmean(record.result.test[region].error for record in self.records)
+
+    @property
+    def s_only_error(self) -> float | None:
+        return self.error(Region.S_ONLY)
+
+    @property
+    def solved(self) -> bool:
+        return self.f is not None and self.f > SOLVED_F
+
+    @property
+    def misfit_counterexamples(self) -> bool:
+        """The s-only *training* rows are still wrong, so longer training may change the error."""
+        seen = (record.result.train.get(Region.S_ONLY) for record in self.records)
+        return any(counts and counts.error > MAX_TRAINING_ERROR for counts in seen)
+
+    @property
+    def transfer(self) -> dict[str, float]:
+        """Pair accuracy on each file of minimal pairs that every seed was scored on."""
+        if self.outcome is not Outcome.OK:
+            return {}
+        scores = [record.result.transfer for record in self.records]
+        return {
+            name: fmean(score[name].pair_accuracy for score in scores)
+            for name in scores[0]
+            if all(name in score for score in scores)
+        }
+
+
+@dataclass(frozen=True)
+class ProbeSummary:
+    """One feature of one pair, over seeds."""
+
+    records: tuple[ProbeRecord, ...]
+
+    @property
+    def outcome(self) -> Outcome:
+        return _worst(record.result.outcome for record in self.records)
+
+    def _mean(self, values: Iterable[float | None]) -> float | None:
+        known = [value for value in values if value is not None]
+        return fmean(known) if self.outcome is Outcome.OK else None
+
+    @property
+    def mdl_bits(self) -> float | None:
+        return self._mean(record.result.mdl_bits for record in self.records)
+
+    @property
+    def accuracy(self) -> float | None:
+        return self._mean(record.result.accuracy for record in self.records)
+
+
+@dataclass(frozen=True)
+class PairSummary:
+    pair: str
+    data_version: str
+    spurious: ProbeSummary
+    target: ProbeSummary
+    rates: tuple[RateSummary, ...]
+    """Every rate of the study, ascending. One that this pair lacks has the outcome `not_run`."""
+
+    @property
+    def dataset(self) -> str:
+        return self.pair.partition("/")[0]
+
+    @property
+    def probe_outcome(self) -> Outcome:
+        return _worst([self.spurious.outcome, self.target.outcome])
+
+    @property
+    def relative_extractability(self) -> float | None:
+        spurious, target = self.spurious.mdl_bits, self.target.mdl_bits
+        return None if spurious is None or target is None else spurious / target
+
+    @property
+    def average_f_outcome(self) -> Outcome:
+        return _worst(rate.outcome for rate in self.rates)
+
+    @property
+    def average_f(self) -> float | None:
+        scores = [rate.f for rate in self.rates if rate.f is not None]
+        return fmean(scores) if self.average_f_outcome is Outcome.OK else None
+
+    @property
+    def evidence_needed(self) -> float | None:
+        return next((rate.rate for rate in self.rates if rate.solved), None)
+
+    @property
+    def highest_rate_tried(self) -> float | None:
+        return max((rate.rate for rate in self.rates if rate.records), default=None)
+
+    @property
+    def evidence_outcome(self) -> Outcome:
+        if self.evidence_needed is not None:
+            return Outcome.OK
+        # A crash or a gap at the highest rate says nothing about the evidence that is needed.
+        last = self.rates[-1].outcome if self.rates else Outcome.NOT_RUN
+        return last if last in (Outcome.DIVERGED, Outcome.NOT_RUN) else Outcome.NEVER_SOLVED
+
+    @property
+    def outcome(self) -> Outcome:
+        """Why a value is missing, or `ok` when none is."""
+        parts = (self.average_f_outcome, self.probe_outcome, self.evidence_outcome)
+        failure = _worst(parts)
+        return self.evidence_outcome if failure is Outcome.OK else failure
+
+
+@dataclass(frozen=True)
+class Study:
+    """One model under one protocol, adaptation method and probe."""
+
+    model: ModelIdentity
+    protocol: Protocol
+    precision: str
+    adaptation: Adaptation | None
+    """`None` when only probes were run."""
+    probe: Probe | None
+    """`None` when only fine-tunes were run."""
+    pairs: tuple[PairSummary, ...]
+
+    @property
+    def rates(self) -> tuple[float, ...]:
+        return tuple(rate.rate for rate in self.pairs[0].rates)
+
+
+def summarise_pair(
+    pair: str, data_version: str, records: Iterable[Record], rates: Sequence[float]
+) -> PairSummary:
+    """Summarise the records of one study that belong to this version of this pair."""
+    finetunes: dict[float, dict[int, FinetuneRecord]] = defaultdict(dict)
+    probes: dict[Feature, dict[int, ProbeRecord]] = defaultdict(dict)
+    # A job that was run again with other transfer files is still one seed: the latest stands.
+    for record in sorted(records, key=lambda record: record.provenance.finished_at):
+        if (record.job.pair, record.job.data_version) != (pair, data_version):
+            continue
+        if isinstance(record, FinetuneRecord):
+            finetunes[record.job.rate][record.job.seed] = record
+        else:
+            probes[record.job.feature][record.job.seed] = record
+    spurious, target = (
+        ProbeSummary(tuple(record for _, record in sorted(probes[feature].items())))
+        for feature in (Feature.SPURIOUS, Feature.TARGET)
+    )
+    by_rate = tuple(
+        RateSummary(rate, tuple(record for _, record in sorted(finetunes[rate].items())))
+        for rate in sorted(rates)
+    )
+    return PairSummary(pair, data_version, spurious, target, by_rate)
+
+
+def _summarise_pairs(records: Sequence[Record]) -> tuple[PairSummary, ...]:
+    by_age = sorted(records, key=lambda record: record.provenance.finished_at)
+    latest = {record.job.pair: record.job.data_version for record in by_age}
+    current = [record for record in by_age if record.job.data_version == latest[record.job.pair]]
+    rates = sorted({record.job.rate for record in current if isinstance(record, FinetuneRecord)})
+    return tuple(summarise_pair(pair, latest[pair], current, rates) for pair in sorted(latest))
+
+
+def group_studies(records: Iterable[Record]) -> list[Study]:
+    """One study for each adaptation method and probe that share a model and a protocol.
+
+    Where a pair was measured on several versions of its data, the latest measured one stands.
+    """
+    families: dict[tuple[ModelIdentity, Protocol, str], list[Record]] = defaultdict(list)
+    for record in records:
+        families[record.job.model, record.job.protocol, record.job.precision].append(record)
+    studies = []
+    for (model, protocol, precision), family in families.items():
+        finetunes: dict[Adaptation | None, list[Record]] = defaultdict(list)
+        probes: dict[Probe | None, list[Record]] = defaultdict(list)
+        for record in family:
+            if isinstance(record, FinetuneRecord):
+                finetunes[record.job.adaptation].append(record)
+            else:
+                probes[record.job.probe].append(record)
+        studies += [
+            Study(model, protocol, precision, adaptation, probe, _summarise_pairs(tuned + probed))
+            for adaptation, tuned in (finetunes or {None: []}).items()
+            for probe, probed in (probes or {None: []}).items()
+        ]
+    return sorted(studies, key=lambda s: repr((s.model, s.protocol, s.adaptation, s.probe)))

@@ -1,0 +1,1 @@
+"""Checkpoints, fine-tuning and probes."""
