@@ -1,0 +1,135 @@
+"""Made-up result records, for tests of everything that is built from stored results."""
+
+import itertools
+import math
+
+from inductive_bias.records import (
+    Adaptation,
+    Block,
+    Confusion,
+    CurvePoint,
+    FinetuneJob,
+    FinetuneRecord,
+    FinetuneResult,
+    ModelIdentity,
+    Outcome,
+    Probe,
+    ProbeJob,
+    ProbeRecord,
+    ProbeResult,
+    Protocol,
+    Provenance,
+)
+from inductive_bias.rows import Feature, Region
+from inductive_bias.store import Store
+
+PROTOCOL = Protocol("standard", None, None, None, None, 32, None, 10, 3)
+PROVENANCE = Provenance("2025-01-02T03:04:05+00:00", 1.5, "cpu", 1, 1, {"torch": "2.13.0"})
+REGION_ROWS = 1000
+FULL = Adaptation()
+LINEAR = Probe()
+
+
+def _job_fields(model, protocol, pair, seed, data_version):
+    return {
+        "model": ModelIdentity(model, "a" * 40) if isinstance(model, str) else model,
+        "protocol": protocol,
+        "pair": pair,
+        "data_version": data_version,
+        "data_hash": "0" * 16,
+        "seed": seed,
+        "learning_rate": 2e-5,
+        "precision": "fp32",
+    }
+
+
+def _counts(s_only_error):
+    mistakes = round(s_only_error * REGION_ROWS)
+    return {
+        Region.BOTH: Confusion(true_positives=REGION_ROWS),
+        Region.NEITHER: Confusion(true_negatives=REGION_ROWS),
+        Region.S_ONLY: Confusion(false_positives=mistakes, true_negatives=REGION_ROWS - mistakes),
+    }
+
+
+def finetune_record(
+    pair="sva/lexical",
+    rate=0.1,
+    s_only_error=0.0,
+    *,
+    seed=0,
+    outcome=Outcome.OK,
+    model="acme/encoder",
+    protocol=PROTOCOL,
+    adaptation=FULL,
+    data_version="1",
+):
+    """A fine-tune whose only mistakes are s-only rows, so its F is 2 / (2 + s_only_error)."""
+    fields = _job_fields(model, protocol, pair, seed, data_version)
+    diverged = outcome is Outcome.DIVERGED
+    curve = tuple(
+        CurvePoint(
+            10 * epoch,
+            epoch,
+            0.7 / epoch,
+            0.8 / epoch,
+            {Region.BOTH: 0.0, Region.S_ONLY: s_only_error + (1 - s_only_error) / epoch**2},
+        )
+        for epoch in range(1, 5)
+    )
+    test, train = ({}, {}) if diverged else (_counts(s_only_error), _counts(0))
+    return FinetuneRecord(
+        FinetuneJob(**fields, adaptation=adaptation, rate=float(rate)),
+        FinetuneResult(outcome, 40, test, train, curve),
+        PROVENANCE,
+    )
+
+
+def probe_record(
+    pair="sva/lexical",
+    feature=Feature.TARGET,
+    mdl_bits=200.0,
+    *,
+    accuracy=0.95,
+    seed=0,
+    outcome=Outcome.OK,
+    model="acme/encoder",
+    protocol=PROTOCOL,
+    probe=LINEAR,
+    data_version="1",
+):
+    job = ProbeJob(
+        **_job_fields(model, protocol, pair, seed, data_version), probe=probe, feature=feature
+    )
+    if outcome is not Outcome.OK:
+        return ProbeRecord(job, ProbeResult(outcome, None, 2000.0, None, ()), PROVENANCE)
+    cuts = list(itertools.pairwise((0, 2, 8, 32, 125, 500, 2000)))
+    weights = [math.sqrt(end - start) for start, end in cuts]
+    blocks = tuple(
+        Block(start, end, mdl_bits * weight / sum(weights), accuracy)
+        for (start, end), weight in zip(cuts, weights, strict=True)
+    )
+    return ProbeRecord(job, ProbeResult(outcome, mdl_bits, 2000.0, accuracy, blocks), PROVENANCE)
+
+
+def sweep_records(
+    ratios, rates=(0, 0.01, 0.1, 0.5), seeds=(0,), *, adaptation=FULL, probe=LINEAR, **shared
+):
+    """Probes and fine-tunes for `{pair: ratio}`, where a higher ratio needs less evidence."""
+    records = []
+    for (pair, ratio), seed in itertools.product(ratios.items(), seeds):
+        for feature, bits in ((Feature.TARGET, 200.0), (Feature.SPURIOUS, 200.0 * ratio)):
+            records.append(probe_record(pair, feature, bits, seed=seed, probe=probe, **shared))
+        for rate in rates:
+            error = math.exp(-ratio * (0.3 + 60 * rate) * (1 + seed / 10))
+            records.append(
+                finetune_record(pair, rate, error, seed=seed, adaptation=adaptation, **shared)
+            )
+    return records
+
+
+def store_records(folder, records):
+    """Write the records as `ib run` does, and return the folder."""
+    for record in records:
+        Store(folder).put(record)
+    return folder
