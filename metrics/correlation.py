@@ -1,0 +1,88 @@
+"""Spearman's rho, with a bootstrap interval and a permutation p-value."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy import stats
+
+FEWEST_PAIRS = 4
+CONFIDENCE = 0.95
+_RESAMPLES = 9_999
+# Up to 8 pairs every permutation is tried, so the p-value is exact.
+_MOST_EXACT_PERMUTATIONS = math.factorial(8)
+
+
+@dataclass(frozen=True)
+class Correlation:
+    """`rho`, `interval` and `p_value` are all `None` when there is an `undefined_reason`."""
+
+    rho: float | None
+    interval: tuple[float, float] | None
+    """The 95% percentile bootstrap interval, resampling pairs."""
+    p_value: float | None
+    """Two-sided, by permutation."""
+    pairs: int
+    undefined_reason: str | None = None
+    left_out: tuple[str, ...] = ()
+    """The pairs that are not counted."""
+    ranked_last: tuple[str, ...] = ()
+    """The pairs that have no value, and are counted as tied for the worst."""
+
+
+def spearman(
+    x: ArrayLike, y: ArrayLike, *, seed: int = 0, names: tuple[str, str] = ("x", "y")
+) -> Correlation:
+    """Ties share their mean rank, and infinities rank like any other value.
+
+    `names` is what `undefined_reason` calls the two columns.
+    """
+    first, second = np.asarray(x, dtype=np.float64), np.asarray(y, dtype=np.float64)
+    if first.ndim != 1 or first.shape != second.shape:
+        raise ValueError(f"Expected two equal columns, not {first.shape} and {second.shape}.")
+    if np.isnan(first).any() or np.isnan(second).any():
+        raise ValueError("A missing value has no rank. Leave its pair out, or make it infinite.")
+    pairs = len(first)
+    if pairs < FEWEST_PAIRS:
+        reason = f"needs at least {FEWEST_PAIRS} pairs, and has {pairs}"
+        return Correlation(None, None, None, pairs, reason)
+    for name, column in zip(names, (first, second), strict=True):
+        if column.min() == column.max():
+            return Correlation(None, None, None, pairs, f"{name} is the same for every pair")
+    # Sorted, so that the resamples do not depend on the order in which the pairs came.
+    order = np.lexsort((second, first))
+    first, second = stats.rankdata(first[order]), stats.rankdata(second[order])
+    rng = np.random.default_rng(seed)
+    rho = float(stats.spearmanr(first, second).statistic)
+    return Correlation(rho, _interval(first, second, rng), _p_value(first, second, rng), pairs)
+
+
+def _interval(
+    first: NDArray[np.float64], second: NDArray[np.float64], rng: np.random.Generator
+) -> tuple[float, float]:
+    # `stats.bootstrap` gives NaN as soon as one resample is constant, which few pairs make sure of.
+    drawn = rng.integers(len(first), size=(_RESAMPLES, len(first)))
+    drawn = drawn[(np.ptp(first[drawn], axis=1) > 0) & (np.ptp(second[drawn], axis=1) > 0)]
+    ranks = (stats.rankdata(column[drawn], axis=1) for column in (first, second))
+    rhos = stats.pearsonr(*ranks, axis=1).statistic
+    low, high = np.quantile(rhos, [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2]).round(12)
+    return float(low), float(high)
+
+
+def _p_value(
+    first: NDArray[np.float64], second: NDArray[np.float64], rng: np.random.Generator
+) -> float:
+    centred = second - second.mean()
+    exact = math.factorial(len(first)) <= _MOST_EXACT_PERMUTATIONS
+    # The size of the ranks' covariance orders permutations as |rho| does, and has no rounding.
+    test = stats.permutation_test(
+        (first,),
+        lambda ranks, axis: np.abs(ranks @ centred),
+        permutation_type="pairings",
+        alternative="greater",
+        vectorized=True,
+        n_resamples=np.inf if exact else _RESAMPLES,
+        rng=rng,
+    )
+    return float(test.pvalue)
