@@ -17,6 +17,7 @@ from inductive_bias.records import Outcome, Probe
 from inductive_bias.rows import Region
 from inductive_bias.studies import PairSummary, ProbeSummary, Study
 
+_OUTPUT = -1  # Where a probe that names no layer is drawn, in a panel of its own.
 FEATURE_STYLES = (
     ("MDL(s), spurious", drawing.VERMILION, "s"),
     ("MDL(t), target", drawing.BLUE, "o"),
@@ -128,7 +129,8 @@ def _draw_layers(axes: Axes, layers: dict[int, PairSummary]) -> None:
         values = [math.nan if value is None else value for value in bits]
         axes.plot(list(probes), values, color=colour, marker=marker, markersize=4)
         notes += [
-            f"{'st'[side]} {both[side].outcome.words} at layer {layer}"
+            f"{'st'[side]} {both[side].outcome.words}"
+            + (f" at layer {layer}" if layer != _OUTPUT else "")
             for layer, both in probes.items()
             if both[side].mdl_bits is None
         ]
@@ -158,10 +160,10 @@ def layer_figure(studies: Sequence[Study]) -> Figure:
         if study.probe is None:
             continue
         probe: Probe = replace(study.probe, layer=None)
-        key = (study.model, study.protocol, study.precision, probe)
+        key = (study.model, study.protocol, study.precision, probe, study.probe.layer is None)
         _, pairs = series.setdefault(key, (replace(study, probe=probe), defaultdict(dict)))
         for pair in study.pairs:
-            pairs[pair.pair][-1 if study.probe.layer is None else study.probe.layer] = pair
+            pairs[pair.pair][_OUTPUT if study.probe.layer is None else study.probe.layer] = pair
     if not series:
         raise InputError("There are no probing results to draw. Run `ib probe` first.")
     first = next(iter(series.values()))[0]
@@ -173,11 +175,12 @@ def layer_figure(studies: Sequence[Study]) -> Figure:
     )
     for axes, (study, pair, layers) in zip(panels, drawn, strict=True):
         _draw_layers(axes, layers)
-        if -1 in layers:
-            ticks = sorted(layers)
-            axes.set_xticks(ticks, ["output" if tick == -1 else str(tick) for tick in ticks])
+        if _OUTPUT in layers:
+            axes.set_xticks([_OUTPUT], ["model output"])
         if study is not first:
-            axes.set_title(f"{wording.plain(pair)}\n{_difference(study, first)}", loc="left", size=7)
+            axes.set_title(
+                f"{wording.plain(pair)}\n{_difference(study, first)}", loc="left", size=7
+            )
     drawing.add_heading(figure, first, _probe_settings(first))
     add_feature_legend(figure)
     return figure
@@ -197,4 +200,4 @@ def _difference(study: Study, other: Study) -> str:
         ]
 
     differing = [part for part in described(study) if part not in described(other)]
-    return ", ".join(differing) or "another revision or protocol"
+    return ", ".join(differing) or "other settings"
