@@ -1,0 +1,87 @@
+"""`mdl_probe` as a folder that `evaluate.load` reads, with no need for this package."""
+
+import logging
+import subprocess
+import sys
+import tempfile
+from importlib import resources
+from pathlib import Path
+
+from huggingface_hub import RepoCard, SpaceCardData
+
+from inductive_bias.files import write_atomically
+
+METRIC_NAME = "mdl_probe"
+_SCRIPT = f"{METRIC_NAME}.py"
+_SIBLINGS = (
+    "arrays",
+    "calibration",
+    "code_length",
+    "linear_probe",
+    "mdl_summary",
+    "mlp_probe",
+    "probes",
+)
+_REQUIREMENTS = ("datasets", "evaluate>=0.4.6", "numpy>=2", "scipy>=1.15")
+# Forced, so that no other version stays in the cache to be taken for the latest.
+_LOAD = (
+    "import evaluate, sys; "
+    "evaluate.load(sys.argv[1], cache_dir=sys.argv[2], download_mode='force_redownload')"
+)
+
+
+def metric_card() -> RepoCard:
+    data = SpaceCardData(
+        title="MDL probe",
+        # The Space only holds files for `evaluate.load`, so nothing needs to run there.
+        sdk="static",
+        app_file="README.md",
+        license="apache-2.0",
+        tags=["evaluate", "metric"],
+        short_description="Online code length of labels given features, in bits",
+    )
+    return RepoCard(f"---\n{data.to_yaml()}\n---\n\n{_read(f'{METRIC_NAME}.md')}")
+
+
+def export_metric(folder: Path) -> None:
+    """Write the module, its requirements and its card. Other files in `folder` are kept."""
+    for name in _SIBLINGS:
+        write_atomically(folder / f"{name}.py", _read(f"{name}.py"))
+    write_atomically(folder / "requirements.txt", "\n".join(_REQUIREMENTS) + "\n")
+    write_atomically(folder / "README.md", str(metric_card()))
+    # Last, because it is what makes the folder loadable.
+    write_atomically(folder / _SCRIPT, _read(_SCRIPT))
+
+
+def install_metric(directory: Path) -> None:
+    """Make `evaluate.load("mdl_probe")` work offline: in `directory`, and elsewhere by cache."""
+    export_metric(directory / METRIC_NAME)
+    _seed_modules_cache()
+
+
+def _seed_modules_cache() -> None:
+    """Leave the module where `evaluate` looks when the Hub does not serve a bare name.
+
+    That is under `evaluate-metric--mdl_probe`. Loading a local script of that name files it
+    there, along with every file that it imports.
+    """
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = Path(temporary)
+        export_metric(folder)
+        lines = [f"from .{name} import __name__ as _\n" for name in _SIBLINGS]
+        alias = folder / f"evaluate-metric--{_SCRIPT}"
+        alias.write_text("".join(lines) + f"from .{METRIC_NAME} import MdlProbe\n")
+        # In a process of its own, because importing `evaluate` imports torch.
+        command = [sys.executable, "-P", "-c", _LOAD, str(alias), temporary]
+        loaded = subprocess.run(command, capture_output=True, text=True, check=False)
+    if loaded.returncode:
+        logging.getLogger(__name__).warning(
+            "%s could not be added to evaluate's cache, so its bare name works only in the folder "
+            "that was set up. %s",
+            METRIC_NAME,
+            loaded.stderr.strip().rpartition("\n")[2],
+        )
+
+
+def _read(name: str) -> str:
+    return resources.files("inductive_bias.metrics").joinpath(name).read_text(encoding="utf-8")
