@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from statistics import fmean
 
-from inductive_bias.metrics.regions import MAX_TRAINING_ERROR, SOLVED_F, f_score
+from inductive_bias.metrics.regions import F_REGIONS, MAX_TRAINING_ERROR, SOLVED_F, f_score
 from inductive_bias.records import (
     Adaptation,
     FinetuneRecord,
@@ -36,11 +37,10 @@ class RateSummary:
     def outcome(self) -> Outcome:
         return _worst(record.result.outcome for record in self.records)
 
-    def f_score(self, regions: Iterable[Region] | None = None) -> float | None:
+    def f_score(self, regions: Sequence[Region] = F_REGIONS) -> float | None:
         if self.outcome is not Outcome.OK:
             return None
-        chosen = () if regions is None else (tuple(regions),)
-        return fmean(f_score(record.result.test, *chosen) for record in self.records)
+        return fmean(f_score(record.result.test, regions) for record in self.records)
 
     @property
     def f(self) -> float | None:
@@ -134,7 +134,9 @@ class PairSummary:
 
     @property
     def evidence_needed(self) -> float | None:
-        return next((rate.rate for rate in self.rates if rate.solved), None)
+        if self.evidence_outcome is not Outcome.OK:
+            return None
+        return next(rate.rate for rate in self.rates if rate.solved)
 
     @property
     def highest_rate_tried(self) -> float | None:
@@ -142,11 +144,13 @@ class PairSummary:
 
     @property
     def evidence_outcome(self) -> Outcome:
-        if self.evidence_needed is not None:
-            return Outcome.OK
-        # A crash or a gap at the highest rate says nothing about the evidence that is needed.
-        last = self.rates[-1].outcome if self.rates else Outcome.NOT_RUN
-        return last if last in (Outcome.DIVERGED, Outcome.NOT_RUN) else Outcome.NEVER_SOLVED
+        if not self.rates:
+            return Outcome.NOT_RUN
+        unsolved = list(takewhile(lambda rate: not rate.solved, self.rates))
+        # The answer rests on the last unsolved rate. A crash or a gap there leaves it open.
+        if unsolved and unsolved[-1].outcome in (Outcome.DIVERGED, Outcome.NOT_RUN):
+            return unsolved[-1].outcome
+        return Outcome.NEVER_SOLVED if len(unsolved) == len(self.rates) else Outcome.OK
 
     @property
     def outcome(self) -> Outcome:

@@ -1,0 +1,81 @@
+"""The named protocols. Every record holds the one that it was measured under."""
+
+from dataclasses import dataclass
+
+from inductive_bias.records import Protocol
+
+_PAPER_RATES = (0.0, 0.001, 0.01, 0.05, 0.1, 0.2, 0.5)
+
+
+@dataclass(frozen=True)
+class Preset:
+    protocol: Protocol
+    learning_rate: float
+    encoder_decoder_learning_rate: float
+    probe: str
+    rates: tuple[float, ...]
+    seeds: tuple[int, ...]
+
+
+PRESETS = {
+    "quick": Preset(
+        Protocol(
+            name="quick",
+            train_rows=1000,
+            validation_rows=100,
+            test_rows=200,
+            probe_rows=1000,
+            batch_size=16,
+            learning_rate=None,
+            max_epochs=5,
+            patience=2,
+            warmup_steps=20,
+        ),
+        learning_rate=1e-4,
+        encoder_decoder_learning_rate=3e-4,
+        probe="linear",
+        rates=(0.0, 0.01, 0.1, 0.5),
+        seeds=(0,),
+    ),
+    "standard": Preset(
+        Protocol(
+            name="standard",
+            train_rows=None,
+            validation_rows=200,
+            test_rows=None,
+            probe_rows=None,
+            batch_size=32,
+            learning_rate=None,
+            max_epochs=10,
+            patience=2,
+            warmup_steps=20,
+        ),
+        learning_rate=5e-5,
+        encoder_decoder_learning_rate=3e-4,
+        probe="finetuned",
+        rates=_PAPER_RATES,
+        seeds=(0, 1, 2),
+    ),
+    "paper": Preset(
+        Protocol(
+            name="paper",
+            train_rows=None,
+            validation_rows=None,
+            test_rows=None,
+            probe_rows=None,
+            batch_size=128,
+            learning_rate=None,
+            max_epochs=50,
+            patience=None,
+        ),
+        learning_rate=2e-5,
+        encoder_decoder_learning_rate=1e-4,
+        probe="finetuned",
+        rates=_PAPER_RATES,
+        seeds=(0, 1, 2),
+    ),
+}
+
+# Weights that start from nothing need larger steps than pre-trained ones, under any preset.
+LSTM_LEARNING_RATE = 1e-3
+METHOD_LEARNING_RATES = {"lora": 5e-4, "head": 1e-3}
