@@ -1,0 +1,66 @@
+"""The word lists in `words/`. They are model-written."""
+
+import csv
+import re
+from importlib.resources import files
+from typing import NamedTuple
+
+
+class Noun(NamedTuple):
+    singular: str
+    plural: str
+    relational: bool
+    """It takes an "of" phrase: "the aunt of the pilot"."""
+
+    def form(self, plural: bool) -> str:
+        return self.plural if plural else self.singular
+
+
+class Verb(NamedTuple):
+    base: str
+    third_singular: str
+    past: str
+    takes: frozenset[str]
+    """Its complements: "object", "bare" (none), "that" and "wh" (clauses)."""
+    event: bool
+    """It names an event, not a state, so it goes with "ever" and with a time or place."""
+
+    def form(self, *, third_singular: bool, past: bool = False) -> str:
+        if past:
+            return self.past
+        return self.third_singular if third_singular else self.base
+
+
+def _lines(name: str) -> tuple[str, ...]:
+    path = files("inductive_bias.datasets_scripts") / "words" / name
+    return tuple(path.read_text(encoding="utf-8").splitlines())
+
+
+NOUNS = tuple(
+    Noun(row["singular"], row["plural"], row["relational"] == "yes")
+    for row in csv.DictReader(_lines("nouns.tsv"), delimiter="\t")
+)
+VERBS = tuple(
+    Verb(
+        row["base"],
+        row["third_singular"],
+        row["past"],
+        frozenset(row["takes"].split()),
+        row["aspect"] == "event",
+    )
+    for row in csv.DictReader(_lines("verbs.tsv"), delimiter="\t")
+)
+ADJECTIVES = _lines("adjectives.txt")
+TIME_ADVERBS = _lines("time_adverbs.txt")
+SETTINGS = _lines("settings.txt")
+
+_WORD = re.compile(r"\w+")
+
+
+def words_of(sentence: str) -> list[str]:
+    """Lower-cased, without punctuation."""
+    return _WORD.findall(sentence.lower())
+
+
+def as_sentence(text: str) -> str:
+    return f"{text[0].upper()}{text[1:]}."
