@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import gammaln, softmax
+from scipy.special import gammaln, log_expit, softmax
 
 from .code_length import NonFiniteError, check_labels
 
@@ -21,6 +21,7 @@ Floats = NDArray[np.floating[Any]]
 _SHARPNESS = 2.0 ** np.arange(-4, 5.5, 0.5)
 _CONCENTRATIONS = 0.5 * 4.0 ** np.arange(4)
 _NEGLIGIBLE_WEIGHT = 1e-7
+MOST_OVER_UNIFORM = 0.04
 
 
 def calibrate(
@@ -88,6 +89,30 @@ def class_prior(labels: NDArray[np.intp], classes: int) -> Floats:
     log_odds = log_likelihood + rows * np.log(classes) - np.log(len(added))
     smoothed = np.vstack([(counts + added) / (rows + classes * added), [1 / classes] * classes])
     return np.asarray((softmax(np.append(log_odds, 0))[:, None] * smoothed).sum(axis=0))
+
+
+def with_uniform_fallback(
+    predict: Callable[[int, int], Floats], labels: NDArray[np.intp], classes: int
+) -> Callable[[int, int], Floats]:
+    """Keep the whole code within `MOST_OVER_UNIFORM` of the uniform one, whatever the labels.
+
+    With few rows, chance alone can fool any calibration. So the receiver also gives the uniform
+    code a small weight, and updates it by Bayes' rule after each label. The weight has no effect
+    until `predict` has lost nearly that much. Blocks must be asked for in order.
+    """
+    allowance = MOST_OVER_UNIFORM * len(labels) * np.log(classes)
+    log_odds = allowance + np.log(-np.expm1(-allowance))
+
+    def guarded(sent: int, end: int) -> Floats:
+        nonlocal log_odds
+        log_probs = predict(sent, end)
+        gains = log_probs[np.arange(end - sent), labels[sent:end]] + np.log(classes)
+        running = log_odds + np.append(0, np.cumsum(gains))
+        before_row, log_odds = running[:-1, None], running[-1]
+        fallback = log_expit(-before_row) - np.log(classes)
+        return np.asarray(np.logaddexp(log_expit(before_row) + log_probs, fallback))
+
+    return guarded
 
 
 def _noise_rates(rows: int) -> Floats:

@@ -8,13 +8,15 @@ import numpy as np
 
 # `evaluate` copies only the files that this script names itself, each on a line `from .x import`.
 # So every file that the others need is named here, and none may import `inductive_bias`.
+# It reads a comment at the end of an import as an address, so the exemption stands here.
+# ruff: noqa: F401
 from .arrays import as_features, check_lengths, label_names
 from .calibration import Floats
-from .code_length import CodeLength  # noqa: F401
-from .linear_probe import fit_linear  # noqa: F401
+from .code_length import CodeLength
+from .linear_probe import fit_linear
 from .mdl_summary import check_settings, summarise
-from .mlp_probe import fit_mlp  # noqa: F401
-from .probes import PROBES  # noqa: F401
+from .mlp_probe import fit_mlp
+from .probes import PROBES
 
 DESCRIPTION = (
     "Minimum description length (MDL) probing: the bits that it takes to send labels to someone "

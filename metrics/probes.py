@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .arrays import as_features, check_lengths
-from .calibration import Floats, average_candidates, class_prior
+from .calibration import Floats, average_candidates, class_prior, with_uniform_fallback
 from .code_length import CodeLength, online_code_length
 from .linear_probe import fit_linear
 from .mlp_probe import fit_mlp
@@ -53,17 +53,17 @@ def code_length_with(fit: Fit, features: Any, labels: ArrayLike, seed: int) -> C
         chunks = np.split(order[sent:end], range(_CHUNK_ROWS, end - sent, _CHUNK_ROWS))
         return np.concatenate([probe(matrix[chunk]) for chunk in chunks])
 
-    return online_code_length(ordered, classes, predict)
+    return online_code_length(ordered, classes, with_uniform_fallback(predict, ordered, classes))
 
 
 def label_code_length(labels: ArrayLike, *, seed: int = 0) -> CodeLength:
     """The same code with no features: what unbalanced classes save on their own."""
     _, ordered, classes = _order_labels(labels, seed)
-    return online_code_length(
-        ordered,
-        classes,
-        lambda sent, end: np.tile(np.log(class_prior(ordered[:sent], classes)), (end - sent, 1)),
-    )
+
+    def predict(sent: int, end: int) -> Floats:
+        return np.tile(np.log(class_prior(ordered[:sent], classes)), (end - sent, 1))
+
+    return online_code_length(ordered, classes, with_uniform_fallback(predict, ordered, classes))
 
 
 def sending_order(rows: int, seed: int) -> NDArray[np.intp]:
