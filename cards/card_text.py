@@ -75,7 +75,7 @@ def _merge_field(key: str, old: Any, new: Any) -> Any:
 
 
 def merge_cards(existing: str | None, generated: str, where: str) -> str:
-    """Take the marked text and the measured fields from `generated`, and the rest from `existing`."""
+    """The marked text and measured fields come from `generated`, the rest from `existing`."""
     if existing is None:
         return generated
     new = RepoCard(generated)

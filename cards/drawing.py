@@ -12,6 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LinearSegmentedColormap, TwoSlopeNorm, to_hex
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
 from inductive_bias.cards.wording import plain, study_settings, study_title
 from inductive_bias.errors import InputError
@@ -129,6 +130,11 @@ def add_heading(figure: Figure, study: Study, settings: str | None = None) -> No
     line = 1 / figure.get_figheight()
     figure.text(0, 1 + 0.26 * line, study_title(study), fontsize=11, fontweight="bold")
     figure.text(0, 1 + 0.08 * line, settings or study_settings(study), color=GREY)
+
+
+def add_legend_below(figure: Figure, handles: Sequence[Line2D]) -> None:
+    below, columns = -0.2 / figure.get_figheight(), max(int(figure.get_figwidth() / 1.1), 3)
+    figure.legend(handles=handles, loc="upper left", bbox_to_anchor=(0, below), ncols=columns)
 
 
 def add_note(axes: Axes, lines: Iterable[str]) -> None:

@@ -48,7 +48,7 @@ def pair_notes(pair: PairSummary) -> list[str]:
     return notes
 
 
-def _legend_label(pair: PairSummary) -> str:
+def legend_label(pair: PairSummary) -> str:
     ratio = wording.ratio_words(pair)
     if pair.relative_extractability is None:
         ratio = f"no ratio: probe {ratio}"
@@ -73,7 +73,7 @@ def _draw_region(axes: Axes, study: Study, region: Region, colours: drawing.Rati
         errors = [rate.error(region) for rate in pair.rates]
         axes.plot(
             [math.nan if error is None else error for error in errors],
-            label=_legend_label(pair),
+            label=legend_label(pair),
             linestyle="--" if pair.relative_extractability is None else "-",
             linewidth=1.5,
             **drawing.marker_style(index, colours(pair.relative_extractability)),
@@ -106,6 +106,14 @@ def error_figure(study: Study, regions: Sequence[Region]) -> Figure:
     colours = drawing.RatioColours(pair.relative_extractability for pair in study.pairs)
     for index, region in enumerate(regions):
         _draw_region(figure.add_subplot(rows, columns, index + 1), study, region, colours)
+    add_pair_legend(figure, colours)
+    drawing.add_heading(figure, study)
+    return figure
+
+
+def add_pair_legend(figure: Figure, colours: drawing.RatioColours) -> None:
+    """To the right of the plots: the colour scale, then the first plot's lines."""
+    width, height = figure.get_figwidth(), figure.get_figheight()
     legend_top = 1 - (0.85 if colours.has_ratios else 0.1) / height
     figure.legend(
         figure.axes[0].lines,
@@ -115,8 +123,6 @@ def error_figure(study: Study, regions: Sequence[Region]) -> Figure:
         labelspacing=0.35,
     )
     colours.add_bar(figure, (1 + 0.55 / width, 1 - 0.45 / height, 1.7 / width, 0.1 / height))
-    drawing.add_heading(figure, study)
-    return figure
 
 
 def _draw_layers(axes: Axes, layers: dict[int, PairSummary]) -> None:
@@ -149,8 +155,7 @@ def add_feature_legend(figure: Figure) -> None:
         for label, colour, marker in FEATURE_STYLES
     ]
     handles.append(Line2D([], [], label="uniform code", color=drawing.GREY, linestyle=":"))
-    below = -0.2 / figure.get_figheight()
-    figure.legend(handles=handles, loc="upper left", bbox_to_anchor=(0, below), ncols=3)
+    drawing.add_legend_below(figure, handles)
 
 
 def layer_figure(studies: Sequence[Study]) -> Figure:
@@ -173,21 +178,17 @@ def layer_figure(studies: Sequence[Study]) -> Figure:
     figure, panels = drawing.panels(
         [pair for _, pair, _ in drawn], "layer (0 is the embeddings)", "MDL (bits)"
     )
-    for axes, (study, pair, layers) in zip(panels, drawn, strict=True):
+    for axes, (study, name, layers) in zip(panels, drawn, strict=True):
         _draw_layers(axes, layers)
         if _OUTPUT in layers:
             axes.set_xticks([_OUTPUT], ["model output"])
         if study is not first:
             axes.set_title(
-                f"{wording.plain(pair)}\n{_difference(study, first)}", loc="left", size=7
+                f"{wording.plain(name)}\n{_difference(study, first)}", loc="left", size=7
             )
-    drawing.add_heading(figure, first, _probe_settings(first))
+    drawing.add_heading(figure, first, wording.probe_settings(first))
     add_feature_legend(figure)
     return figure
-
-
-def _probe_settings(study: Study) -> str:
-    return f"{wording.probe_words(study.probe)} · {wording.plain(study.protocol.name)} protocol"
 
 
 def _difference(study: Study, other: Study) -> str:
@@ -195,7 +196,7 @@ def _difference(study: Study, other: Study) -> str:
         return [
             wording.model_name(one.model),
             *(wording.controls(one.model, one.probe) or ["no control"]),
-            *_probe_settings(one).split(" · "),
+            *wording.probe_settings(one).split(" · "),
             one.precision,
         ]
 

@@ -19,8 +19,8 @@ from huggingface_hub import (
     constants,
     get_token,
 )
-from huggingface_hub.errors import HfHubHTTPError, OfflineModeIsEnabled
-from huggingface_hub.utils import httpx
+from huggingface_hub.errors import HfHubHTTPError, HFValidationError, OfflineModeIsEnabled
+from huggingface_hub.utils import httpx, validate_repo_id  # type: ignore[attr-defined]
 
 from inductive_bias.cards.card_text import merge_cards
 from inductive_bias.cards.wording import plain
@@ -59,6 +59,16 @@ class Pushed:
     location: str
     """The repo's address, or its folder in a dry run."""
     changed_files: int
+
+
+def check_repo_id(repo_id: str) -> None:
+    try:
+        validate_repo_id(repo_id)
+    except HFValidationError:
+        raise InputError(
+            f"{repo_id!r} cannot be a repo on the Hub. A namespace is the name of a user or an "
+            "organisation, such as `alice`, and a repo is `alice/name`."
+        ) from None
 
 
 def _as_bytes(content: bytes | Path) -> bytes:

@@ -95,9 +95,22 @@ def study_title(study: Study) -> str:
     return model_name(study.model) + marks
 
 
+def protocol_name(study: Study) -> str:
+    return f"{plain(study.protocol.name)} protocol"
+
+
+def probe_settings(study: Study) -> str:
+    return f"{probe_words(study.probe)} · {protocol_name(study)}"
+
+
 def study_settings(study: Study) -> str:
-    protocol = f"{plain(study.protocol.name)} protocol"
-    return " · ".join([method_words(study.adaptation), probe_words(study.probe), protocol])
+    return f"{method_words(study.adaptation)} · {probe_settings(study)}"
+
+
+def seeds_words(counts: Iterable[int]) -> str:
+    """From the number of seeds in each cell."""
+    known = [count for count in counts if count] or [0]
+    return ("" if min(known) == max(known) else f"{min(known)} to ") + counted(max(known), "seed")
 
 
 def evidence_words(pair: PairSummary) -> str:
@@ -117,3 +130,13 @@ def failed_rates(pair: PairSummary) -> list[str]:
         if rate.outcome is not Outcome.OK:
             rates[rate.outcome].append(rate.rate)
     return [f"{outcome.words} at {rates_words(failed)}" for outcome, failed in rates.items()]
+
+
+def finetune_notes(pair: PairSummary) -> list[str]:
+    """The seeds behind a pair's numbers, and whatever went wrong."""
+    if not any(rate.records for rate in pair.rates):
+        return [Outcome.NOT_RUN.words]
+    notes = [seeds_words(len(rate.records) for rate in pair.rates), *failed_rates(pair)]
+    if misfit := [rate.rate for rate in pair.rates if rate.misfit_counterexamples]:
+        notes.append(f"s-only training rows still wrong at {rates_words(misfit)}")
+    return notes

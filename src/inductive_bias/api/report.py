@@ -1,0 +1,33 @@
+"""`ib report`."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from inductive_bias.cards.report import write_report
+from inductive_bias.cards.sources import (
+    Folders,
+    as_folders,
+    as_names,
+    gather_records,
+    output_folder,
+)
+from inductive_bias.errors import InputError
+from inductive_bias.studies import group_studies
+
+
+def report(
+    folders: Folders = (),
+    out: str | os.PathLike[str] = "report",
+    *,
+    hub: str | Iterable[str] = (),
+) -> Path:
+    """Write `report.html`, CSV tables and SVG and PDF figures into `out`. Return the page's path.
+
+    `folders` are results folders, and `hub` names results repos or their namespaces.
+    """
+    destination = output_folder(out)
+    records = gather_records(as_folders(folders), as_names(hub))
+    if not records:
+        raise InputError("Name at least one folder that `ib run --out` has written.")
+    return write_report(group_studies(records), destination)
