@@ -74,20 +74,21 @@ def _merge_field(key: str, old: Any, new: Any) -> Any:
     return old
 
 
-def merge_cards(existing: str | None, generated: str, where: str) -> str:
-    """The marked text and measured fields come from `generated`, the rest from `existing`."""
-    if existing is None:
+def merge_cards(stored: bytes | None, generated: str, where: str) -> str:
+    """The marked text and measured fields come from `generated`, the rest from `stored`."""
+    if stored is None:
         return generated
     new = RepoCard(generated)
     try:
+        existing = stored.decode("utf-8-sig")
         old = RepoCard(existing)
         fields = old.data.to_dict()
         for key, value in new.data.to_dict().items():
             fields[key] = _merge_field(key, fields[key], value) if key in fields else value
     except (yaml.YAMLError, ValueError, LookupError, TypeError, AttributeError) as error:
         raise InputError(
-            f"The metadata at the top of README.md in {where} cannot be read, so its owner's "
-            "parts could not be kept. Mend it, or delete that file, and push again."
+            f"README.md in {where} is not UTF-8 text with valid metadata, so its owner's parts "
+            "could not be kept. Mend it, or delete it, and push again."
         ) from error
     if _STARTER_TEXT.fullmatch(old.text):
         return generated

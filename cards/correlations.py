@@ -42,8 +42,9 @@ def correlation_words(found: Correlation) -> str:
     if found.rho is None or found.interval is None:
         return f"rho is undefined: {found.undefined_reason}"
     low, high = found.interval
-    last = f" ({len(found.ranked_last)} ranked last)" if found.ranked_last else ""
+    apart = {"ranked last": found.ranked_last, "more left out": found.left_out}
+    notes = "".join(f", {len(pairs)} {what}" for what, pairs in apart.items() if pairs)
     return (
         f"rho = {found.rho:.2f} (95% interval {low:.2f} to {high:.2f}), "
-        f"p = {found.p_value:.2g}, {counted(found.pairs, 'pair')}{last}"
+        f"p = {found.p_value:.2g}, {counted(found.pairs, 'pair')}{notes}"
     )

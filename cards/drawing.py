@@ -94,14 +94,14 @@ class RatioColours:
         bar.ax.set_title("MDL(s) / MDL(t)", fontsize=8, pad=3)
 
 
-def marker_style(index: int, colour: str) -> dict[str, Any]:
+def marker_style(index: int, colour: str, size: float = 5) -> dict[str, Any]:
     """24 markers, so that no line is told from another by colour alone."""
     shapes = "os^Dv<>PXph*"
     hollow = index // len(shapes) % 2
     return {
         "color": colour,
         "marker": shapes[index % len(shapes)],
-        "markersize": 5,
+        "markersize": size,
         "markerfacecolor": "white" if hollow else colour,
     }
 

@@ -1,6 +1,7 @@
 """Bringing one repo up to date, on the Hub or in a folder."""
 
 import hashlib
+import re
 import sys
 import tempfile
 import time
@@ -66,9 +67,16 @@ def check_repo_id(repo_id: str) -> None:
         validate_repo_id(repo_id)
     except HFValidationError:
         raise InputError(
-            f"{repo_id!r} cannot be a repo on the Hub. A namespace is the name of a user or an "
-            "organisation, such as `alice`, and a repo is `alice/name`."
+            f"{repo_id!r} cannot be a repo on the Hub. Give a name such as `alice/results`."
         ) from None
+
+
+def check_namespace(namespace: str) -> None:
+    if not re.fullmatch(r"[A-Za-z0-9]+([._-][A-Za-z0-9]+)*", namespace):
+        raise InputError(
+            f"{namespace!r} is no namespace. Give the name of your user or organisation on the "
+            "Hub, such as `alice`, with no repo name after it."
+        )
 
 
 def _as_bytes(content: bytes | Path) -> bytes:
@@ -88,24 +96,31 @@ def is_same_file(remote: RepoFile | None, content: bytes | Path) -> bool:
     return hashlib.sha1(blob, usedforsecurity=False).hexdigest() == remote.blob_id
 
 
-def write_to_folder(repo: Repo, root: Path) -> Pushed:
-    """What `Hub.push` does, with a folder in the repo's place."""
-    folder = root / f"{repo.repo_type}s" / repo.repo_id
-    held = {
-        path.relative_to(folder).as_posix(): path for path in folder.rglob("*") if path.is_file()
-    }
-    existing = held[README].read_bytes().decode("utf-8-sig") if README in held else None
-    card = merge_cards(existing, repo.card, str(folder))
-    changed = 0
-    for name, content in {**repo.files, README: card.encode()}.items():
-        data = _as_bytes(content)
-        if name not in held or held[name].read_bytes() != data:
-            write_atomically(folder / name, data)
+@dataclass(frozen=True)
+class DryRunFolder:
+    """Takes pushes as the Hub does, with a folder for each repo."""
+
+    root: Path
+
+    def push(self, repo: Repo) -> Pushed:
+        folder = self.root / f"{repo.repo_type}s" / repo.repo_id
+        held = {
+            path.relative_to(folder).as_posix(): path
+            for path in folder.rglob("*")
+            if path.is_file()
+        }
+        existing = held[README].read_bytes() if README in held else None
+        card = merge_cards(existing, repo.card, str(folder))
+        changed = 0
+        for name, content in {**repo.files, README: card.encode()}.items():
+            data = _as_bytes(content)
+            if name not in held or held[name].read_bytes() != data:
+                write_atomically(folder / name, data)
+                changed += 1
+        for name in repo.outdated(held, card):
+            held[name].unlink()
             changed += 1
-    for name in repo.outdated(held, card):
-        held[name].unlink()
-        changed += 1
-    return Pushed(str(folder), changed)
+        return Pushed(str(folder), changed)
 
 
 def _response(error: BaseException | None) -> httpx.Response | None:
@@ -197,12 +212,12 @@ class Hub:
         entries = api.list_repo_tree(name, repo_type=kind, revision=info.sha, recursive=True)
         return info.sha, {entry.path: entry for entry in entries if isinstance(entry, RepoFile)}
 
-    def _read_card(self, repo: Repo, commit: str | None) -> str:
+    def _read_card(self, repo: Repo, commit: str | None) -> bytes:
         with tempfile.TemporaryDirectory() as cache:
             path = self._api.hf_hub_download(
                 repo.repo_id, README, repo_type=repo.repo_type, revision=commit, cache_dir=cache
             )
-            return Path(path).read_bytes().decode("utf-8-sig")
+            return Path(path).read_bytes()
 
     def _push(self, repo: Repo) -> Pushed:
         commit, held = self._open(repo)

@@ -24,10 +24,11 @@ _PALEST_F = 0.6
 
 def _f_interval_words(scores: Sequence[float] | None, unit: str) -> str:
     if scores is None:
-        return f"none: {unit}s differ between cells"
+        return f"no interval: {unit}s differ between cells"
     if interval := intervals.mean_interval(scores):
-        return f"{interval[0]:.3f} to {interval[1]:.3f}"
-    return f"none: one {unit}" if len(scores) == 1 else f"none: all {len(scores)} {unit}s agree"
+        return f"{interval[0]:.3f} to {interval[1]:.3f} over {unit}s"
+    reason = f"one {unit}" if len(scores) == 1 else f"all {len(scores)} {unit}s agree"
+    return f"no interval: {reason}"
 
 
 def _evidence_words(rate: float, entry: Entry) -> str:
@@ -37,8 +38,8 @@ def _evidence_words(rate: float, entry: Entry) -> str:
 def _evidence_interval_words(entry: Entry) -> str:
     if interval := intervals.median_interval(entry.evidence_by_pair):
         low, high = (_evidence_words(rate, entry) for rate in interval)
-        return f"{low} to {high}"
-    return f"none: under {intervals.FEWEST_FOR_MEDIAN} pairs"
+        return f"{low} over pairs" if low == high else f"{low} to {high} over pairs"
+    return f"no interval: under {intervals.FEWEST_FOR_MEDIAN} pairs"
 
 
 def _heat(average_f: float) -> str:

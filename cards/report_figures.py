@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from dataclasses import replace
 from statistics import fmean
 
 from matplotlib import colormaps
@@ -39,7 +40,7 @@ def hypothesis_figure(study: Study, correlation: Correlation) -> Figure:
             math.nan if pair.average_f is None else pair.average_f,
             linestyle="none",
             label=figures.legend_label(pair),
-            **drawing.marker_style(index, colours(ratio)) | {"markersize": 7},
+            **drawing.marker_style(index, colours(ratio), size=7),
         )
     axes.set_xlim(colours.lowest / 1.3, colours.highest * 1.3)
     _log_x(axes, (1, 2, 5) if colours.highest / colours.lowest < 500 else (1,))
@@ -72,6 +73,8 @@ def _draw_blocks(axes: Axes, pair: PairSummary) -> None:
         axes.axhline(bits, color=drawing.GREY, linestyle=":", linewidth=1)
     if uniform:
         _log_x(axes)
+    else:
+        axes.set(xticks=[], yticks=[])
     axes.set_ylim(bottom=0)
     drawing.add_note(axes, notes)
 
@@ -111,5 +114,5 @@ def learning_figure(study: Study) -> Figure:
     ]
     drawing.add_legend_below(figure, handles)
     settings = f"{wording.method_words(study.adaptation)} · {wording.protocol_name(study)}"
-    drawing.add_heading(figure, study, settings)
+    drawing.add_heading(figure, replace(study, probe=None), settings)
     return figure
