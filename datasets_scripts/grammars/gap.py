@@ -42,7 +42,7 @@ _WHO_ISLAND_GAP = Shape("who", "island")
 
 # "who" and a gap are each as common among good shapes as among bad: a half, or two thirds if hard.
 _GOOD = (_WHO_GAP, _THAT_NO_GAP)
-_BAD = (_WHO_NO_GAP, _THAT_GAP)
+_BAD = (_THAT_GAP, _WHO_NO_GAP)
 _HARD_GOOD = (*_GOOD, _WHO_GAP)
 _HARD_BAD = (*_BAD, _WHO_ISLAND_GAP)
 
@@ -103,10 +103,14 @@ def _sentence(
     def clause(who: tuple[str, bool], verb: Verb) -> str:
         return f"{who[0]} {verb.form(third_singular=who[1], past=past)}"
 
+    # Drawn before the gap is placed, so that the same dice give the same words in every shape.
+    objects = [
+        object_pronouns.pop() if dice.random() < 0.4 else noun_phrase(dice.coin())[0]
+        for _ in range(2 if hard else 1)
+    ]
+
     def object_in(place: str) -> str:
-        if shape.gap == place:
-            return ""
-        return f" {object_pronouns.pop() if dice.random() < 0.4 else noun_phrase(dice.coin())[0]}"
+        return "" if shape.gap == place else f" {objects.pop()}"
 
     if spurious == "lexical":
         knower = ("I", False) if s else pronoun()

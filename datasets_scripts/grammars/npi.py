@@ -81,10 +81,10 @@ def write(spurious: str, dice: Dice, region: Region) -> str:
     a, b, c = dice.distinct(NOUNS, 3)
     a_words, b_words = a.form(a_plural), b.form(b_plural)
     if long:
-        first, second, third = dice.distinct(ADJECTIVES, 3)
-        a_words, b_words = f"{first} {second} {a_words}", f"{third} {b_words}"
-    # A long sentence always has objects, or the frame without a second noun would stay short.
-    has_objects = long or dice.coin()
+        first, second = dice.distinct(ADJECTIVES, 2)
+        a_words, b_words = f"{first} {a_words}", f"{second} {b_words}"
+    # Without an object, the last word would show which verb follows "do".
+    has_objects = long or frame is _NEGATED_VERB or dice.coin()
     b_object, c_object = (
         (f" the {b_words}", f" the {c.form(dice.coin())}") if has_objects else ("", "")
     )
