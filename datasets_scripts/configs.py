@@ -1,0 +1,68 @@
+"""Config names, such as `hard_length_rate0.1` and `lexical_probe_target`, and their rows."""
+
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+from inductive_bias.datasets_scripts.pairs import Pair
+from inductive_bias.datasets_scripts.splits import PAPER_RATES, probe_rows, task_splits
+from inductive_bias.errors import InputError, unknown_name
+from inductive_bias.rows import Feature, Row
+
+_NAME = re.compile(
+    r"(?P<pair>.+)_(?:rate(?P<rate>\d*\.?\d+(?:e-\d+)?)|probe_(?P<feature>target|spurious))"
+)
+
+
+class Config(NamedTuple):
+    pair: Pair
+    task: float | Feature
+    """An s-only rate for fine-tuning, or the feature to probe."""
+
+    @property
+    def name(self) -> str:
+        if isinstance(self.task, Feature):
+            return f"{self.pair.short_name}_probe_{self.task}"
+        return f"{self.pair.short_name}_rate{Decimal(str(self.task)).normalize():f}"
+
+    def splits(
+        self,
+        *,
+        train_rows: int | None = None,
+        validation_rows: int | None = None,
+        test_rows: int | None = None,
+        seed: int = 0,
+    ) -> dict[str, tuple[Row, ...]]:
+        if not isinstance(self.task, Feature):
+            return task_splits(
+                self.pair,
+                self.task,
+                train_rows=train_rows,
+                validation_rows=validation_rows,
+                test_rows=test_rows,
+                seed=seed,
+            )._asdict()
+        if validation_rows is not None or test_rows is not None:
+            raise InputError(f"{self.name} has only a train split. Size it with train_rows.")
+        return {"train": probe_rows(self.pair, self.task, rows=train_rows, seed=seed)}
+
+
+def standard_configs(pairs: Sequence[Pair]) -> list[Config]:
+    tasks: list[float | Feature] = [*PAPER_RATES, *Feature]
+    return [Config(pair, task) for pair in pairs for task in tasks]
+
+
+def parse_config(name: str | None, pairs: Sequence[Pair]) -> Config:
+    by_name = {pair.short_name: pair for pair in pairs}
+    match = _NAME.fullmatch(name or "")
+    if match is None:
+        first = pairs[0].short_name
+        raise InputError(
+            f"{name!r} is no config name. Names look like {first}_rate0.1, {first}_probe_target "
+            f"and {first}_probe_spurious. They can start with: {', '.join(by_name)}."
+        )
+    if match["pair"] not in by_name:
+        raise unknown_name("pair", match["pair"], by_name)
+    task = Feature(match["feature"]) if match["feature"] else float(match["rate"])
+    return Config(by_name[match["pair"]], task)

@@ -1,0 +1,126 @@
+"""A user's own pair, from a table with a `sentence` and a `region` column."""
+
+import logging
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from inductive_bias.datasets_scripts.dice import Dice
+from inductive_bias.datasets_scripts.pairs import WITHOUT_T_ONLY, Pair, Sizes
+from inductive_bias.datasets_scripts.tables import Table, read_table
+from inductive_bias.errors import InputError
+from inductive_bias.rows import Region, Row, content_hash
+
+FEWEST_ROWS = 8
+
+_REGIONS = {region.replace("_", ""): region for region in Region}
+_TRUTH = dict.fromkeys(("1", "1.0", "true", "yes"), True) | dict.fromkeys(
+    ("0", "0.0", "false", "no"), False
+)
+_logger = logging.getLogger(__name__)
+
+
+def table_pair(name: str, path: Path) -> Pair:
+    table = read_table(path, expected=["region"])
+    for note in table.notes:
+        _logger.warning("%s: %s", path, note)
+    rows = _read_rows(table)
+    for column, feature in (("label", "target"), ("target", "target"), ("spurious", "spurious")):
+        if column in table:
+            _check_column(table, column, [getattr(row.region, feature) for row in rows], rows)
+    # Sorted, so that the order of the file's lines does not change the splits.
+    distinct = sorted(_without_repeats(table.source, rows))
+    by_region = {region: [row for row in distinct if row.region == region] for region in Region}
+
+    def source(region: Region, dice: Dice) -> Iterator[Row]:
+        return iter(dice.shuffled(by_region[region]))
+
+    return Pair(
+        name=name,
+        version=content_hash(distinct),
+        target_description=f"the both and t_only rows of {path.name}",
+        spurious_description=f"the both and s_only rows of {path.name}",
+        source=source,
+        has_target=None,
+        has_spurious=None,
+        why_no_t_only=None if by_region[Region.T_ONLY] else f"{path.name} has no t-only rows.",
+        sizes=_sizes(table.source, {region: len(found) for region, found in by_region.items()}),
+    )
+
+
+def _read_rows(table: Table) -> list[Row]:
+    sentences = table.column("text" if "text" in table and "sentence" not in table else "sentence")
+    seconds: Sequence[str | None] = [None] * len(table)
+    if "second_sentence" in table and any(table.column("second_sentence")):
+        seconds = table.column("second_sentence")
+    rows = []
+    for number, (sentence, second, cell) in enumerate(
+        zip(sentences, seconds, table.column("region"), strict=True), start=1
+    ):
+        region = _REGIONS.get(re.sub(r"[\W_]", "", cell.casefold()))
+        if region is None:
+            raise InputError(
+                f"{table.source}, data row {number}: {cell[:60]!r} is no region. "
+                f"Use one of: {', '.join(Region)}."
+            )
+        if not sentence or second == "":
+            raise InputError(
+                f"{table.source}, data row {number}: a sentence is empty. Fill or remove the row."
+            )
+        rows.append(Row(sentence, int(region.target), region, second))
+    return rows
+
+
+def _check_column(table: Table, column: str, truths: Sequence[bool], rows: Sequence[Row]) -> None:
+    """A value that is no plain yes or no, such as "positive", must at least keep one meaning."""
+    meanings = dict(_TRUTH)
+    for number, (cell, truth) in enumerate(zip(table.column(column), truths, strict=True), start=1):
+        if cell and meanings.setdefault(cell.casefold(), truth) != truth:
+            raise InputError(
+                f"{table.source}, data row {number}: {column} is {cell[:60]!r}, which contradicts "
+                f"the region {rows[number - 1].region}. Correct one of them, or remove the column."
+            )
+
+
+def _without_repeats(source: str, rows: Sequence[Row]) -> list[Row]:
+    """A repeat could land in two splits. Case is kept apart, because it may be the feature."""
+    first_seen: dict[tuple[str, str], tuple[int, Row]] = {}
+    for number, row in enumerate(rows, start=1):
+        key = " ".join(row.sentence.split()), " ".join((row.second_sentence or "").split())
+        first_number, first = first_seen.setdefault(key, (number, row))
+        if first.region != row.region:
+            raise InputError(
+                f"{source}: {row.sentence[:80]!r} is {first.region} in data row {first_number} "
+                f"and {row.region} in data row {number}. A sentence belongs to one region."
+            )
+    if repeats := len(rows) - len(first_seen):
+        _logger.warning("%s: left out %d rows that repeat an earlier one.", source, repeats)
+    return [row for _, row in first_seen.values()]
+
+
+def _sizes(source: str, counts: dict[Region, int]) -> Sizes:
+    """The most that the scarcest region can supply at every rate up to 0.5."""
+    scarcest = min(WITHOUT_T_ONLY, key=counts.__getitem__)
+    supply = counts[scarcest]
+    if supply < FEWEST_ROWS:
+        raise InputError(
+            f"{source} has {supply} distinct {scarcest} rows. It needs at least {FEWEST_ROWS} each "
+            "of both, neither and s_only, and hundreds for steady results."
+        )
+    most = Sizes()
+    test = min(most.test, supply // 4)
+    if 0 < counts[Region.T_ONLY] < test:
+        test = counts[Region.T_ONLY]
+        _logger.warning(
+            "%s: the test set has only %d rows a region, as many as there are t_only rows. "
+            "Add more of those, or remove them.",
+            source,
+            test,
+        )
+    validation = min(most.validation // 2, supply // 8)
+    return Sizes(
+        train=2 * (supply - test - validation),
+        validation=2 * validation,
+        test=test,
+        probe=min(most.probe, 2 * (supply - test)),
+    )

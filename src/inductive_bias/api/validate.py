@@ -1,0 +1,20 @@
+"""`ib validate`: check pairs for wrong rows, leaks and unintended cues."""
+
+import os
+from collections.abc import Sequence
+
+from tqdm import tqdm
+
+from inductive_bias.datasets_scripts.registry import resolve_pairs
+from inductive_bias.datasets_scripts.validation import PairValidation, validate_pair
+
+
+def validate(
+    pairs: Sequence[str | os.PathLike[str]] = ("all",),
+    *,
+    train_rows: int | None = None,
+    seed: int = 0,
+) -> list[PairValidation]:
+    """Run every check on each pair. A failed check is reported in the result, not raised."""
+    chosen = tqdm(resolve_pairs(pairs), desc="pairs", disable=None, leave=False)
+    return [validate_pair(pair, train_rows=train_rows, seed=seed) for pair in chosen]
