@@ -18,7 +18,7 @@ LOGIT_VARIANCES = (0.3, 3.0, 30.0, 300.0, 3000.0)
 _MAX_STEPS = 200
 _MAX_HALVINGS = 20
 # Stop when a step gains less than this share of the loss.
-_TOLERANCE = 1e-4
+_TOLERANCE = 1e-3
 
 
 def fit_linear(

@@ -111,9 +111,11 @@ def _standardiser(sent: Floats, varying: NDArray[np.bool_]) -> Callable[[Floats]
     # Dividing by a power of two is exact, and keeps squares from overflowing or vanishing.
     _, exponent = np.frexp(np.maximum(sent.max(axis=0), -sent.min(axis=0))[varying])
 
+    factor = np.ldexp(1.0, -exponent.clip(min=-1000))
+
     def rescale(features: Floats) -> Floats:
-        kept = features.compress(varying, axis=1)
-        return np.asarray(np.ldexp(kept, -exponent, dtype=np.float64))
+        kept = features if varying.all() else features.compress(varying, axis=1)
+        return np.asarray(kept * factor)
 
     rescaled = rescale(sent)
     mean = rescaled.mean(axis=0)

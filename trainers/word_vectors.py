@@ -1,0 +1,199 @@
+"""GloVe and word2vec text files: a word and its numbers on each line, with or without a header."""
+
+import bz2
+import codecs
+import gzip
+import io
+import lzma
+import re
+import zipfile
+import zlib
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from itertools import chain, islice, takewhile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from huggingface_hub import hf_hub_download
+from numpy.typing import NDArray
+
+from inductive_bias.errors import InputError
+
+GLOVE_REPO, GLOVE_ARCHIVE, GLOVE_MEMBER = "stanfordnlp/glove", "glove.6B.zip", "glove.6B.300d.txt"
+_DECOMPRESSORS: dict[bytes, Any] = {
+    b"\x1f\x8b": gzip.open,
+    b"BZh9": bz2.open,
+    b"\xfd7zXZ": lzma.open,
+}
+# Not `str.split`: real vocabularies have words with no-break spaces and the like in them.
+_GAP = re.compile(r"[ \t]+")
+_HEADER = re.compile(r"(\d+)[ \t]+(\d+)")
+_CHUNK_LINES = 4096
+_LINES_FOR_WIDTH = 100
+_FORMAT = (
+    "Expected a GloVe or word2vec text file: a word and then its numbers on each line, "
+    "separated by spaces. Convert a binary word2vec file to text first."
+)
+
+Line = tuple[int, str]
+
+
+@dataclass(frozen=True)
+class WordVectors:
+    words: list[str]
+    vectors: NDArray[np.float32]
+    """Words by dimensions."""
+
+
+def load_word_vectors(path: str | Path | None = None) -> WordVectors:
+    """Read `path`, or Stanford's 300-dimensional GloVe vectors when there is none.
+
+    The file may be compressed. Name a file inside a zip archive as `archive.zip/file.txt`. Of a
+    word that is listed twice, the first vector stands.
+    """
+    file = _fetch_glove() if path is None else Path(path).expanduser()
+    try:
+        with _open_text(file) as text:
+            stripped = enumerate((line.strip(" \t\n") for line in text), start=1)
+            return _parse((number, line) for number, line in stripped if line)
+    except InputError as error:
+        raise InputError(f"Cannot read the word vectors in {file}: {error}") from None
+    except (OSError, EOFError, zipfile.BadZipFile, zlib.error, lzma.LZMAError) as error:
+        cause = getattr(error, "strerror", None) or f"it is damaged or cut short ({error})"
+        raise InputError(
+            f"Cannot read the word vectors in {file}: {cause}. "
+            "Pass a complete GloVe or word2vec text file with --vectors FILE."
+        ) from None
+
+
+def _fetch_glove() -> Path:
+    try:
+        return Path(hf_hub_download(GLOVE_REPO, GLOVE_ARCHIVE))
+    # The client raises its own errors, its HTTP library's and the system's, with no common base.
+    except Exception as error:
+        cause = str(error).strip().partition("\n")[0] or type(error).__name__
+        raise InputError(
+            f"Cannot fetch Stanford's GloVe vectors ({GLOVE_ARCHIVE} in {GLOVE_REPO} on the "
+            "Hugging Face Hub). Download them from https://nlp.stanford.edu/projects/glove/, or "
+            f"take any GloVe or word2vec text file, and pass --vectors FILE. The cause: {cause}"
+        ) from error
+
+
+@contextmanager
+def _open_text(path: Path) -> Iterator[io.TextIOWrapper]:
+    file = path if path.exists() else next((p for p in path.parents if p.is_file()), path)
+    with ExitStack() as stack:
+        stream: Any = stack.enter_context(file.open("rb"))
+        start = stream.peek(8)
+        if start.startswith(b"PK\x03\x04"):
+            archive = stack.enter_context(zipfile.ZipFile(stream))
+            wanted = None if file == path else path.relative_to(file).as_posix()
+            stream = stack.enter_context(archive.open(_member(archive, wanted)))
+        elif file != path:
+            raise InputError(f"{file} is not a zip archive.")
+        for magic, decompress in _DECOMPRESSORS.items():
+            if start.startswith(magic):
+                stream = stack.enter_context(decompress(stream))
+        wide = stream.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        encoding, errors = ("utf-16", "replace") if wide else ("utf-8-sig", "surrogateescape")
+        yield stack.enter_context(io.TextIOWrapper(stream, encoding, errors))
+
+
+def _member(archive: zipfile.ZipFile, wanted: str | None) -> str:
+    names = [name for name in archive.namelist() if not re.search(r"^__MACOSX|(^|/)\.|/$", name)]
+    chosen = wanted or (names[0] if len(names) == 1 else GLOVE_MEMBER)
+    if chosen not in names:
+        raise InputError(f"choose one of its files, as in archive.zip/FILE: {names!r:.400}.")
+    if archive.getinfo(chosen).flag_bits & 1:
+        raise InputError("it is encrypted. Unpack it first.")
+    return chosen
+
+
+def _parse(lines: Iterator[Line]) -> WordVectors:
+    first = list(islice(lines, _LINES_FOR_WIDTH))
+    header = _HEADER.fullmatch(first[0][1]) if first else None
+    body = first[1:] if header else first
+    if not body:
+        raise InputError(f"it holds no vectors. {_FORMAT}")
+    width = Counter(_trailing_numbers(line) for _, line in body).most_common(1)[0][0]
+    if width == 0:
+        raise InputError(f"line {body[0][0]} is {body[0][1][:40]!r}. {_FORMAT}")
+    if header and int(header[2]) != width:
+        raise InputError(f"its header says {header[2]} dimensions, but its lines have {width}.")
+
+    words: list[str] = []
+    chunks = []
+    remaining = chain(body, lines)
+    while chunk := list(islice(remaining, _CHUNK_LINES)):
+        chunk_words, vectors = _parse_chunk(chunk, width)
+        words += map(_decode, chunk_words)
+        chunks.append(vectors)
+    if header and int(header[1]) != len(words):
+        raise InputError(
+            f"its header says {header[1]} words, but it has {len(words)}. If it was shortened on "
+            "purpose, remove the header line. If not, download it again."
+        )
+    first_rows: dict[str, int] = {}
+    for row, word in enumerate(words):
+        first_rows.setdefault(word, row)
+    vectors = np.concatenate(chunks)
+    chunks.clear()
+    if len(first_rows) < len(words):
+        vectors = vectors[list(first_rows.values())]
+    return WordVectors(list(first_rows), vectors)
+
+
+def _parse_chunk(chunk: list[Line], width: int) -> tuple[list[str], NDArray[np.float32]]:
+    try:
+        words, numbers = zip(*(_GAP.split(line, maxsplit=1) for _, line in chunk), strict=True)
+        vectors = np.loadtxt(numbers, dtype=np.float32, comments=None, ndmin=2)
+        if vectors.shape == (len(chunk), width) and np.isfinite(vectors).all():
+            return list(words), vectors
+    except ValueError:
+        pass
+    # A word has a space in it, or a line is broken: go through this chunk line by line.
+    parsed = [_parse_line(number, line, width) for number, line in chunk]
+    return [word for word, _ in parsed], np.stack([vector for _, vector in parsed])
+
+
+def _parse_line(number: int, line: str, width: int) -> tuple[str, NDArray[np.float32]]:
+    fields = _GAP.split(line)
+    found = _trailing_numbers(line)
+    # "route 66" is a word with a space, but "route 0.66" is a word with a number too many.
+    if found < width or (found > width and not fields[-width - 1].isdigit()):
+        raise InputError(
+            f"line {number} ({line[:40]!r}) ends in {found} numbers, and the others in {width}. "
+            f"Fix or remove it. {_FORMAT}"
+        )
+    with np.errstate(over="ignore"):
+        vector = np.array([float(field) for field in fields[-width:]], dtype=np.float32)
+    if not np.isfinite(vector).all():
+        raise InputError(f"line {number} ({line[:40]!r}) holds NaN or infinity. Fix or remove it.")
+    return " ".join(fields[:-width]), vector
+
+
+def _trailing_numbers(line: str) -> int:
+    """The first field is the word, even when it is a number."""
+    return sum(1 for _ in takewhile(_is_number, reversed(_GAP.split(line)[1:])))
+
+
+def _is_number(field: str) -> bool:
+    try:
+        float(field)
+    except ValueError:
+        return False
+    return True
+
+
+def _decode(word: str) -> str:
+    """A word that is not UTF-8 is read as Windows-1252."""
+    if word.isascii():
+        return word
+    raw = word.encode(errors="surrogateescape")
+    try:
+        return raw.decode()
+    except UnicodeDecodeError:
+        return raw.decode("cp1252", errors="replace")
