@@ -8,15 +8,26 @@ from inductive_bias.version import __version__
 
 if TYPE_CHECKING:
     from inductive_bias.api.run import run
+    from inductive_bias.api.probe import probe
+    from inductive_bias.trainers.region_trainer import RegionTrainer, RegionTrainerConfig
+    from inductive_bias.trainers.saved_models import load_classifier
 
 __all__ = [
     "InputError",
     "__version__",
+    "RegionTrainer",
+    "RegionTrainerConfig",
+    "load_classifier",
+    "probe",
     "run",
 ]
 
 # Imported on first use, so that `ib --help` and reading results never wait for torch.
 _HOMES = {
+    "RegionTrainer": "trainers.region_trainer",
+    "RegionTrainerConfig": "trainers.region_trainer",
+    "load_classifier": "trainers.saved_models",
+    "probe": "api.probe",
     "run": "api.run",
 }
 

@@ -105,11 +105,20 @@ class FinetuneJob(_Job):
     transfer: dict[str, str] = field(default_factory=dict)
     """The name and content hash of each file of minimal pairs."""
 
+    @property
+    def description(self) -> str:
+        return f"fine-tune {self.pair} at rate {self.rate:g}, seed {self.seed}"
+
 
 @dataclass(frozen=True)
 class ProbeJob(_Job):
     probe: Probe
     feature: Feature
+
+    @property
+    def description(self) -> str:
+        layer = "" if self.probe.layer is None else f" at layer {self.probe.layer}"
+        return f"probe {self.pair} for its {self.feature} feature{layer}, seed {self.seed}"
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import os
 import re
 from dataclasses import dataclass, field, fields, replace
 from numbers import Integral, Real
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from inductive_bias.errors import InputError, unknown_name
 from inductive_bias.presets import PRESETS
@@ -51,6 +51,8 @@ def _checked(name: str, value: Any, rules: Any) -> Any:
 @dataclass(frozen=True, kw_only=True)
 class ModelSettings:
     """The model, and how to train and probe it. `None` leaves a choice to the preset."""
+
+    WITHOUT_EFFECT: ClassVar[tuple[str, ...]] = ()
 
     model: str = field(
         metadata={"kind": str, "help": "a Hub id, a local folder, 'lstm' or 'glove-lstm'"}
@@ -186,6 +188,10 @@ class SweepSettings(ModelSettings):
 
 @dataclass(frozen=True, kw_only=True)
 class ProbeSettings(SweepSettings):
+    WITHOUT_EFFECT = (
+        "method", "top_layers", "lora_rank", "label_words", "train_rows", "validation_rows", "test_rows"
+    )
+
     by_layer: bool = option(False, bool, "probe every layer, and plot MDL by layer")
     shuffle_labels: bool = option(False, bool, "control: probe for labels that mean nothing")
 
@@ -233,7 +239,7 @@ _Settings = TypeVar("_Settings", bound=ModelSettings)
 
 
 def parse_settings(kind: type[_Settings], given: dict[str, Any]) -> _Settings:
-    names = [spec.name for spec in fields(kind)]
+    names = [spec.name for spec in fields(kind) if spec.name not in kind.WITHOUT_EFFECT]
     for name in given:
         if name not in names:
             raise unknown_name("setting", name, names)

@@ -1,9 +1,14 @@
 """Flags made from the fields of a settings class."""
 
 import argparse
-from collections.abc import Collection
+import json
+import sys
+from collections.abc import Callable, Collection
+from contextlib import redirect_stdout
+from typing import Any
 from dataclasses import MISSING, fields
 
+from inductive_bias.launcher import launcher_rank
 from inductive_bias.settings import ModelSettings, flag_name
 
 
@@ -34,3 +39,23 @@ def add_settings(
             default=argparse.SUPPRESS,
             help=text,
         )
+
+
+def add_sweep_arguments(
+    parser: argparse.ArgumentParser, settings: type[ModelSettings]
+) -> None:
+    model, *rest = fields(settings)
+    parser.add_argument("model", metavar="MODEL", help=model.metadata["help"])
+    add_settings(parser, settings, only=[spec.name for spec in rest if spec.name not in settings.WITHOUT_EFFECT])
+    parser.add_argument("--json", action="store_true", help="print the results as JSON")
+
+
+def print_sweep(function: Callable[..., Any], args: argparse.Namespace) -> int:
+    settings = dict(vars(args))
+    as_json = settings.pop("json")
+    # A library or a user's pair file that prints must not spoil the results.
+    with redirect_stdout(sys.stderr):
+        results = function(**settings)
+    if launcher_rank() == 0:
+        print(json.dumps(results.to_dict(), indent=2, allow_nan=False) if as_json else results)
+    return 0

@@ -1,0 +1,36 @@
+import functools
+import os
+import subprocess
+import sys
+
+import pytest
+
+
+@pytest.fixture(scope="session")
+def tiny_checkpoint(tmp_path_factory):
+    """Builds a tiny random checkpoint of a kind in `tiny_models.KINDS`, and gives its folder."""
+    from tiny_models import save_tiny_checkpoint
+
+    @functools.cache
+    def build(kind="bert", **changes):
+        return save_tiny_checkpoint(tmp_path_factory.mktemp(kind) / f"tiny-{kind}", kind, **changes)
+
+    return build
+
+
+@pytest.fixture
+def ib(tmp_path):
+    """Runs the command in a process of its own, in an empty folder, with the Hub out of reach."""
+
+    def run(*words, launcher=(), **variables):
+        isolated = {"HF_HUB_OFFLINE": "1", "HF_HOME": str(tmp_path / "hf"), "OMP_NUM_THREADS": "1"}
+        return subprocess.run(
+            [sys.executable, *launcher, "-m", "inductive_bias", *map(str, words)],
+            cwd=tmp_path,
+            env=os.environ | isolated | variables,
+            capture_output=True,
+            text=True,
+            timeout=600,
+        )
+
+    return run

@@ -1,0 +1,22 @@
+import pytest
+
+from inductive_bias.datasets_scripts.registry import resolve_pairs
+from inductive_bias.datasets_scripts.splits import task_splits
+from inductive_bias.settings import ModelSettings
+from inductive_bias.trainers.experiment import Experiment
+
+
+@pytest.fixture(scope="session")
+def splits():
+    (pair,) = resolve_pairs(["sva/hard_lexical"])
+    return task_splits(pair, 0.25, train_rows=32, validation_rows=8, test_rows=4)
+
+
+@pytest.fixture
+def experiment(tiny_checkpoint, tmp_path):
+    def build(kind="bert", model=None, write_card=None, **settings):
+        settings = {"preset": "quick", "epochs": 2, "out": tmp_path / "out"} | settings
+        chosen = ModelSettings(model=model or tiny_checkpoint(kind), **settings)
+        return Experiment(chosen, write_card=write_card)
+
+    return build

@@ -1,0 +1,100 @@
+"""The device, the precision, and this process's place among those of `accelerate launch`."""
+
+import gc
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import torch
+from accelerate import PartialState
+from accelerate.utils import broadcast_object_list, str_to_bool
+
+from inductive_bias.errors import InputError
+from inductive_bias.launcher import RANK_VARIABLES, SIZE_VARIABLES, launcher_rank, launcher_size
+
+_Value = TypeVar("_Value")
+
+
+def device_type() -> str:
+    accelerator = torch.accelerator.current_accelerator(check_available=True)
+    if accelerator is None or str_to_bool(os.environ.get("ACCELERATE_USE_CPU", "false")):
+        return "cpu"
+    return accelerator.type
+
+
+def device_name() -> str:
+    return torch.cuda.get_device_name() if device_type() == "cuda" else device_type()
+
+
+def pick_precision(wanted: str) -> str:
+    """Never fp16: T5's activations overflow in it, which would read as a diverged run."""
+    on_gpu = device_type() == "cuda"
+    has_bf16 = on_gpu and torch.cuda.is_bf16_supported(including_emulation=False)
+    if wanted == "bf16" and on_gpu and not has_bf16:
+        raise InputError("This GPU has no bf16. Use --precision fp32.")
+    return wanted if wanted != "auto" else "bf16" if has_bf16 else "fp32"
+
+
+def release_memory() -> None:
+    """A trainer holds its model in reference cycles, which only a collection frees."""
+    gc.collect()
+
+
+@dataclass(frozen=True)
+class Team:
+    rank: int = 0
+    size: int = 1
+    data_parallel: bool = False
+
+    @property
+    def is_main(self) -> bool:
+        return self.rank == 0
+
+    @property
+    def writes(self) -> bool:
+        return self.is_main or not self.data_parallel
+
+    def agree(self, value: _Value) -> _Value:
+        """The main process's value, where all processes work on one job."""
+        shared: list[Any] = broadcast_object_list([value]) if self.data_parallel else [value]
+        agreed: _Value = shared[0]
+        return agreed
+
+
+@contextmanager
+def _environment(changes: dict[str, str | None]) -> Iterator[None]:
+    def apply(values: dict[str, str | None]) -> None:
+        for name, value in values.items():
+            if value is None:
+                os.environ.pop(name, None)
+            else:
+                os.environ[name] = value
+
+    before = {name: os.environ.get(name) for name in changes}
+    apply(changes)
+    try:
+        yield
+    finally:
+        apply(before)
+
+
+@contextmanager
+def launched_team(data_parallel: bool) -> Iterator[Team]:
+    size = launcher_size()
+    team = Team(launcher_rank(), size, data_parallel and size > 1)
+    # The precision is part of a record's key, so the launcher's config must not change it.
+    changes: dict[str, str | None] = {"ACCELERATE_MIXED_PRECISION": None}
+    if size > 1 and not team.data_parallel:
+        # Hide the launcher, or each `Trainer` would wait for the others to join its job.
+        changes |= dict.fromkeys((*RANK_VARIABLES, *SIZE_VARIABLES, "LOCAL_RANK"))
+        if gpus := torch.cuda.device_count():
+            visible = os.environ.get("CUDA_VISIBLE_DEVICES")
+            names = visible.split(",") if visible else [str(gpu) for gpu in range(gpus)]
+            local_rank = int(os.environ.get("LOCAL_RANK", team.rank))
+            changes["CUDA_VISIBLE_DEVICES"] = names[local_rank % gpus]
+    with _environment(changes):
+        if team.data_parallel:
+            PartialState(cpu=device_type() == "cpu")
+        yield team

@@ -1,0 +1,98 @@
+"""Texts to token ids, once each, and ids to right-padded batches."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor
+
+from inductive_bias.rows import Row
+
+Text = tuple[str, str | None]
+
+
+class Encoded(NamedTuple):
+    ids: list[int]
+    token_types: list[int] | None
+    truncated: bool
+
+
+def texts_of(rows: Iterable[Row]) -> list[Text]:
+    return [(row.sentence, row.second_sentence) for row in rows]
+
+
+class TextEncoder:
+    def __init__(self, tokenizer: Any, max_length: int, suffix: str = "") -> None:
+        """`suffix` ends every row, even a truncated one: it is a decoder's cue to answer."""
+        self.tokenizer = tokenizer
+        self.suffix: list[int] = self._plain_ids(suffix) if suffix else []
+        self.max_length = max_length
+        spare = (tokenizer.pad_token_id, tokenizer.eos_token_id, tokenizer.unk_token_id, 0)
+        self.pad_id: int = next(token for token in spare if token is not None)
+        # SentencePiece vocabularies hold `</s>` as an ordinary piece, so `split_special_tokens`
+        # does not keep it from becoming the control token. A space inside it does.
+        self._stubborn = [
+            token
+            for token in tokenizer.all_special_tokens
+            if tokenizer.convert_tokens_to_ids(token) in self._plain_ids(token)
+        ]
+        self._marks_pairs = tokenizer.num_special_tokens_to_add(
+            pair=True
+        ) > tokenizer.num_special_tokens_to_add(pair=False)
+        self._known: dict[Text, Encoded] = {}
+
+    def _plain_ids(self, text: str) -> list[int]:
+        encoded = self.tokenizer(text, add_special_tokens=False, split_special_tokens=True)
+        return list(encoded["input_ids"])
+
+    def _as_text(self, text: str) -> str:
+        for token in self._stubborn:
+            text = text.replace(token, f"{token[0]} {token[1:]}")
+        return text
+
+    def _tokenize(self, texts: Sequence[Text], paired: bool) -> Iterable[Encoded]:
+        columns = [[self._as_text(first) for first, _ in texts]]
+        if paired:
+            columns.append([self._as_text(second or "") for _, second in texts])
+            if not self._marks_pairs:
+                columns = [["\n".join(both) for both in zip(*columns, strict=True)]]
+        room = self.max_length - len(self.suffix)
+        whole = self.tokenizer(*columns, split_special_tokens=True, verbose=False)
+        for index, ids in enumerate(whole["input_ids"]):
+            types = whole["token_type_ids"][index] if "token_type_ids" in whole else None
+            truncated = len(ids) > room
+            if truncated:
+                parts = [column[index] for column in columns]
+                cut = self.tokenizer(
+                    *parts, split_special_tokens=True, truncation=True, max_length=room
+                )
+                ids, types = cut["input_ids"], cut.get("token_type_ids")
+            segments = types if len(columns) == 2 and not self.suffix else None
+            yield Encoded(ids + self.suffix or [self.pad_id], segments, truncated)
+
+    def encode(self, texts: Sequence[Text]) -> list[Encoded]:
+        new = [text for text in dict.fromkeys(texts) if text not in self._known]
+        for paired in (False, True):
+            group = [text for text in new if (text[1] is not None) == paired]
+            for start in range(0, len(group), 4096):
+                part = group[start : start + 4096]
+                self._known.update(zip(part, self._tokenize(part, paired), strict=True))
+        return [self._known[text] for text in texts]
+
+    def forget(self) -> None:
+        self._known.clear()
+
+    def collate(self, rows: Sequence[Encoded], device: torch.device) -> dict[str, Tensor]:
+        """Pads on the right whatever the tokenizer prefers: left padding shifts the positions."""
+        width = max(len(row.ids) for row in rows)
+
+        def padded(lists: Iterable[list[int]], filler: int) -> Tensor:
+            return torch.tensor([[*x, *[filler] * (width - len(x))] for x in lists], device=device)
+
+        batch = {
+            "input_ids": padded((row.ids for row in rows), self.pad_id),
+            "attention_mask": padded(([1] * len(row.ids) for row in rows), 0),
+        }
+        if any(row.token_types for row in rows):
+            batch["token_type_ids"] = padded((row.token_types or [] for row in rows), 0)
+        return batch

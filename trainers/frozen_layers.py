@@ -1,0 +1,108 @@
+"""Compute the frozen bottom of a model once for each row, not once an epoch."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import takewhile
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+_MAX_CACHED_BYTES = 512 * 2**20
+
+
+def layer_stack(model: Any) -> nn.ModuleList:
+    """The model's transformer layers, found by their number. Empty when there is no such list."""
+    depth = getattr(model.config.get_text_config(), "num_hidden_layers", None)
+    lists = (module for module in model.modules() if isinstance(module, nn.ModuleList))
+    return next((found for found in lists if len(found) == depth), nn.ModuleList())
+
+
+def _is_frozen(module: nn.Module) -> bool:
+    return not any(weight.requires_grad for weight in module.parameters())
+
+
+def frozen_depth(model: Any) -> int:
+    """How many bottom layers give the same output throughout training."""
+    if not _is_frozen(model.get_input_embeddings()):
+        return 0
+    layers = layer_stack(model)
+    in_layers = set(layers.parameters())
+    # Anything that trains before the stack, such as position embeddings, changes its input.
+    before = takewhile(lambda weight: weight not in in_layers, model.base_model.parameters())
+    if any(weight.requires_grad for weight in before):
+        return 0
+    return len(list(takewhile(_is_frozen, layers)))
+
+
+def set_training_mode(model: Any, depth: int) -> None:
+    """A frozen bottom is a fixed feature extractor, so it runs without dropout."""
+    model.train()
+    if depth:
+        model.base_model.eval()
+        layer_stack(model)[depth:].train()
+
+
+class _States:
+    def __init__(self) -> None:
+        self._rows: dict[bytes, Tensor] = {}
+        self._bytes = 0
+        self._batch: list[tuple[bytes, int]] = []
+        self.replay: Tensor | None = None
+
+    def begin(self, _: nn.Module, __: Any, inputs: dict[str, Any]) -> None:
+        mask = inputs["attention_mask"]
+        names = [name for name in ("input_ids", "token_type_ids") if name in inputs]
+        tokens = torch.stack([inputs[name] for name in names], dim=-1).cpu().numpy()
+        lengths = mask.sum(dim=1).tolist()
+        self._batch = [(row[:n].tobytes(), n) for row, n in zip(tokens, lengths, strict=True)]
+        self.replay = None
+        if all(key in self._rows for key, _ in self._batch):
+            states = [self._rows[key] for key, _ in self._batch]
+            self.replay = nn.utils.rnn.pad_sequence(states, batch_first=True)
+
+    def keep(self, output: Any) -> None:
+        # A layer that passes on more than its states, as T5's do, cannot be replayed.
+        if not isinstance(output, Tensor) or output.ndim != 3 or output.requires_grad:
+            return
+        if output.shape[:2] != (len(self._batch), max(n for _, n in self._batch)):
+            return
+        for (key, length), states in zip(self._batch, output, strict=True):
+            if key not in self._rows and self._bytes < _MAX_CACHED_BYTES:
+                self._rows[key] = states[:length].clone()
+                self._bytes += self._rows[key].nbytes
+
+
+class _Replayed(nn.Module):
+    def __init__(self, layer: nn.Module, states: _States, is_top: bool) -> None:
+        super().__init__()
+        self.layer, self.states, self.is_top = layer, states, is_top
+
+    def __getattr__(self, name: str) -> Any:
+        try:
+            return super().__getattr__(name)
+        except AttributeError:
+            return getattr(super().__getattr__("layer"), name)
+
+    def forward(self, *args: Any, **kwargs: Any) -> Any:
+        if self.states.replay is not None:
+            return self.states.replay
+        output = self.layer(*args, **kwargs)
+        if self.is_top:
+            self.states.keep(output)
+        return output
+
+
+@contextmanager
+def cached_frozen_layers(model: Any, depth: int) -> Iterator[None]:
+    layers, states = layer_stack(model), _States()
+    originals = list(layers[:depth])
+    hook = model.register_forward_pre_hook(states.begin, with_kwargs=True)
+    for index, layer in enumerate(originals):
+        layers[index] = _Replayed(layer, states, is_top=index == depth - 1)
+    try:
+        yield
+    finally:
+        hook.remove()
+        for index, layer in enumerate(originals):
+            layers[index] = layer

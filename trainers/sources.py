@@ -1,0 +1,116 @@
+"""Find a checkpoint, pin its revision, and say why when that fails."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from huggingface_hub import errors as hub_errors
+from huggingface_hub import hf_hub_download
+from transformers import CONFIG_MAPPING, AutoConfig, PreTrainedConfig
+
+from inductive_bias.errors import InputError
+from inductive_bias.records import fingerprint
+
+_MODEL_FILES = {".json", ".safetensors", ".bin", ".txt", ".model", ".spm", ".tiktoken", ".py"}
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    """What records call the model: a Hub id, or a folder's name without its private path."""
+    revision: str
+    location: str
+    options: dict[str, Any]
+    """Arguments for every `from_pretrained`, so that all files come from one commit."""
+    config: PreTrainedConfig
+
+
+def first_line(error: BaseException) -> str:
+    return next(iter(str(error).strip().splitlines()), type(error).__name__)
+
+
+def _folder_hash(folder: Path) -> str:
+    digests = {}
+    for path in folder.iterdir():
+        if path.suffix in _MODEL_FILES and path.is_file():
+            with path.open("rb") as file:
+                digests[path.name] = hashlib.file_digest(file, "sha256").hexdigest()
+    return fingerprint(digests)
+
+
+def hub_file(name: str, filename: str, revision: str | None) -> Path:
+    try:
+        return Path(hf_hub_download(name, filename, revision=revision))
+    except hub_errors.HFValidationError as error:
+        raise InputError(
+            f"The model {name!r} is no folder, and no Hub id of the form owner/name."
+        ) from error
+    except hub_errors.GatedRepoError as error:
+        raise InputError(
+            f"The model {name} is gated. Ask for access on its Hub page, then run `hf auth login`."
+        ) from error
+    except hub_errors.RepositoryNotFoundError as error:
+        raise InputError(
+            f"The model {name!r} was not found, as a folder or on the Hub. Check the spelling; "
+            "for a private model, run `hf auth login`."
+        ) from error
+    except hub_errors.RevisionNotFoundError as error:
+        raise InputError(
+            f"The model {name} has no revision {revision!r}. Its Hub page lists the branches."
+        ) from error
+    except hub_errors.RemoteEntryNotFoundError as error:
+        raise InputError(
+            f"The model {name} has no {filename}, so it is not a checkpoint of the needed kind."
+        ) from error
+    except (hub_errors.LocalEntryNotFoundError, hub_errors.HfHubHTTPError) as error:
+        wanted = f"{name!r} at revision {revision!r}" if revision else repr(name)
+        raise InputError(
+            f"The model {wanted} is no folder, is not in the cache, and could not be fetched from "
+            f"the Hub ({first_line(error.__cause__ or error)}). Check the spelling, your access "
+            "and your connection."
+        ) from error
+
+
+def find_source(model: str, revision: str | None, trust_remote_code: bool) -> Source:
+    folder = Path(model).expanduser()
+    options: dict[str, Any] = {"trust_remote_code": trust_remote_code}
+    if folder.is_dir():
+        if revision:
+            raise InputError(f"--revision is for Hub models, and {model} is a local folder.")
+        config_file = folder / "config.json"
+        if not config_file.is_file():
+            raise InputError(
+                f"The folder {model} has no config.json. Name a folder that `save_pretrained` "
+                "wrote for a whole model; merge an adapter into its base first."
+            )
+        folder = folder.resolve()
+        name, pinned, location = folder.name, _folder_hash(folder), str(folder)
+    else:
+        config_file = hub_file(model, "config.json", revision)
+        name, pinned, location = model, config_file.parent.name, model  # snapshots/<commit>/
+        options["revision"] = pinned
+    try:
+        stored = json.loads(config_file.read_bytes())
+        own_code = "auto_map" in stored and stored.get("model_type") not in CONFIG_MAPPING
+        config = (
+            None
+            if own_code and not trust_remote_code
+            else AutoConfig.from_pretrained(location, **options)
+        )
+    except (OSError, ValueError, TypeError, ImportError) as error:
+        raise InputError(f"Cannot read the config of {model}: {first_line(error)}") from error
+    if config is None:
+        raise InputError(
+            f"The model {model} needs to run its own Python code. Read that code, and if you "
+            "trust it, add --trust-remote-code."
+        )
+    if not hasattr(config.get_text_config(), "vocab_size") or any(
+        hasattr(config, trait) for trait in ("num_mel_bins", "conv_dim")
+    ):
+        raise InputError(
+            f"The model {model} ({config.model_type}) is not a text model: it does not read "
+            "tokens. Name a text encoder, decoder or encoder-decoder."
+        )
+    return Source(name, pinned, location, options, config)
