@@ -23,11 +23,14 @@ _SIBLINGS = (
     "probes",
 )
 _REQUIREMENTS = ("datasets", "evaluate>=0.4.6", "numpy>=2", "scipy>=1.15")
-# Forced, so that no other version stays in the cache to be taken for the latest.
-_LOAD = (
-    "import evaluate, sys; "
-    "evaluate.load(sys.argv[1], cache_dir=sys.argv[2], download_mode='force_redownload')"
-)
+# `evaluate` works without transformers, and starts seconds sooner. Loading is forced so that no
+# other version stays in the cache to be taken for the latest.
+_LOAD = """
+import sys
+sys.modules["transformers"] = None
+import evaluate
+evaluate.load(sys.argv[1], cache_dir=sys.argv[2], download_mode="force_redownload")
+"""
 
 
 def metric_card() -> RepoCard:
@@ -71,7 +74,7 @@ def _seed_modules_cache() -> None:
         lines = [f"from .{name} import __name__ as _\n" for name in _SIBLINGS]
         alias = folder / f"evaluate-metric--{_SCRIPT}"
         alias.write_text("".join(lines) + f"from .{METRIC_NAME} import MdlProbe\n")
-        # In a process of its own, because importing `evaluate` imports torch.
+        # In a process of its own, so that the caller imports neither `evaluate` nor torch.
         command = [sys.executable, "-P", "-c", _LOAD, str(alias), temporary]
         loaded = subprocess.run(command, capture_output=True, text=True, check=False)
     if loaded.returncode:
