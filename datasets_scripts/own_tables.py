@@ -94,7 +94,7 @@ def _without_repeats(source: str, rows: Sequence[Row]) -> list[Row]:
                 f"and {row.region} in data row {number}. A sentence belongs to one region."
             )
     if repeats := len(rows) - len(first_seen):
-        _logger.warning("%s: left out %d rows that repeat an earlier one.", source, repeats)
+        _logger.warning("%s: left out %d row(s) that repeat an earlier one.", source, repeats)
     return [row for _, row in first_seen.values()]
 
 

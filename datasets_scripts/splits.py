@@ -8,7 +8,7 @@ import math
 from collections.abc import Collection
 from fractions import Fraction
 from functools import lru_cache
-from numbers import Integral
+from numbers import Integral, Real
 
 from inductive_bias.datasets_scripts.dice import Dice
 from inductive_bias.datasets_scripts.pairs import WITHOUT_T_ONLY, Pair
@@ -32,7 +32,7 @@ _Earlier = tuple[tuple[str, int], ...]
 
 def s_only_count(rate: float, rows: int) -> int:
     """Rate times rows, with the rate read as the decimal that it prints as; halves round up."""
-    if isinstance(rate, bool | str) or not 0 <= rate <= 1:
+    if isinstance(rate, bool) or not isinstance(rate, Real) or not 0 <= float(rate) <= 1:
         raise InputError(f"An s-only rate is a number from 0 to 1, not {rate!r}.")
     return math.floor(Fraction(str(rate)) * rows + Fraction(1, 2))
 

@@ -1,0 +1,96 @@
+"""The checkers, on sentences that were written for this test and not by the grammars."""
+
+import pytest
+
+from inductive_bias.datasets_scripts.lexicon import ADJECTIVES, NOUNS, TIME_ADVERBS, VERBS
+from inductive_bias.datasets_scripts.pairs import UnreadableSentence
+from inductive_bias.datasets_scripts.registry import PAIRS
+
+JUDGEMENTS = {
+    "sva/hard_lexical": [
+        "The aunt of the pilots admires the judge.",
+        "*The aunt of the pilots admire the judge.",
+        "Often the children near the friend of the king help the women.",
+        "*The men behind the bosses of the actress helps the woman.",
+    ],
+    "npi/lexical": [
+        "No doctor ever smiled.",
+        "*The doctor ever smiled.",
+        "No doctor that the pilot ever praised smiled.",
+        "The doctor that no pilot ever praised smiled.",
+        "*The doctor that no pilot praised ever smiled.",
+        "*The doctor that the pilot ever praised did not smile.",
+        "*The doctor who did not smile ever laughed.",
+        "*The doctor ever praised no pilot.",
+        "The doctor praised no pilot who ever smiled.",
+        "The doctor does not think that the pilots ever smile.",
+        "*The doctor ever said that no pilot smiled.",
+        "*The friend of no doctor smiled, and the pilot ever left.",
+    ],
+    "gap/hard_tense": [
+        "I know who the judge praised at work.",
+        "I know that the judge praised her at work.",
+        "*I know who the judge praised her at work.",
+        "*I know that the judge praised at work.",
+        "We knew who she thought that they said that the judge blamed in court.",
+        "I know who the judge that thanked him praised at work.",
+        "*I know who the judge that thanked praised him at work.",
+        "I know who she praised because we thanked them at work.",
+        "*I know who she praised them because we thanked at work.",
+        "*I know who she praised them because we said that he thanked at work.",
+    ],
+}
+
+
+@pytest.mark.parametrize(
+    ("name", "sentence"), [(name, s) for name, sentences in JUDGEMENTS.items() for s in sentences]
+)
+def test_the_target_checker_gives_the_linguists_judgement(name, sentence):
+    assert PAIRS[name].has_target(sentence.lstrip("*")) == (not sentence.startswith("*"))
+
+
+@pytest.mark.parametrize(
+    ("name", "with_s", "without_s"),
+    [
+        ("sva/lexical", "Often the man helps the cop.", "The man helps the cop."),
+        ("sva/agreement", "The son of the men help him.", "The son of the men helps him."),
+        ("sva/plural", "The son of the men helps him.", "The sons of the boss help the men."),
+        ("npi/lexical", "The nun who did not nod ever left.", "The nun who nodded ever left."),
+        ("npi/plural", "No women ever left.", "No actress who met the men ever left."),
+        ("npi/tense", "The nun did not ever nod.", "The nuns do not ever nod."),
+        ("gap/lexical", "I know who we blame.", "We know who I blame."),
+        ("gap/plural", "The men know who she blames.", "The boss knows who the men blame."),
+        ("gap/hard_none", "I know who the man that blames praises him.", "I know that we blame."),
+        ("toy/first_last", "7 2 9", "7 22 12"),
+    ],
+)
+def test_the_spurious_detector_reads_the_right_word(name, with_s, without_s):
+    assert PAIRS[name].has_spurious(with_s)
+    assert not PAIRS[name].has_spurious(without_s)
+
+
+@pytest.mark.parametrize(
+    ("name", "sentence", "fault"),
+    [
+        ("gap/tense", "The judge praises that we blame him.", "does not take"),
+        ("gap/tense", "The judge thinks who we blame.", "does not take"),
+        ("gap/tense", "The judges knows who we blame.", "does not agree"),
+        ("npi/tense", "No judge ever smiled the pilot.", "does not take"),
+        ("npi/tense", "No judge ever blamed.", "lacks its object"),
+        ("npi/tense", "The judge did not ever smiled.", "bare verb"),
+        ("npi/tense", "No judge smiled.", "no 'ever'"),
+        ("sva/plural", "The pilot of the judge helps the man.", "no 'of' phrase"),
+        ("sva/plural", "The pilot helps the man the", "end of the sentence"),
+        ("sva/plural", "", "noun phrase"),
+    ],
+)
+def test_a_sentence_that_is_wrong_in_another_way_gets_no_verdict(name, sentence, fault):
+    with pytest.raises(UnreadableSentence, match=fault):
+        PAIRS[name].has_target(sentence)
+
+
+def test_every_word_form_has_one_reading():
+    forms = [form for noun in NOUNS for form in (noun.singular, noun.plural)]
+    forms += [form for verb in VERBS for form in (verb.base, verb.third_singular, verb.past)]
+    forms += [*ADJECTIVES, *TIME_ADVERBS]
+    assert len(forms) == len(set(forms))

@@ -1,0 +1,113 @@
+"""After `ib setup`, programs that know nothing of this package can load the data and the metric."""
+
+import json
+import os
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+
+from inductive_bias.api.setup import setup
+from inductive_bias.cli import main
+from inductive_bias.datasets_scripts import export
+from inductive_bias.datasets_scripts.pairs import Sizes
+from inductive_bias.datasets_scripts.registry import PAIRS
+from inductive_bias.datasets_scripts.splits import task_splits
+
+# Loads in each folder given: the first is the one set up, and any other has only the cache.
+PLAIN_PROGRAM = """
+import json, os, sys
+sys.modules["inductive_bias"] = None
+from datasets import load_dataset
+
+for folder in sys.argv[1:]:
+    os.chdir(folder)
+    splits = load_dataset("ib/sva", "lexical_rate0.1")
+    probe = load_dataset("ib/sva", "lexical_probe_target", split="train")
+    assert probe.features["label"].num_classes == splits["test"].features["label"].num_classes == 2
+    print(json.dumps({name: rows[:]["sentence"] for name, rows in splits.items()}))
+"""
+METRIC_PROGRAM = """
+import evaluate
+
+for folder in sys.argv[1:]:
+    os.chdir(folder)
+    assert evaluate.load("mdl_probe").name == "mdl_probe"
+"""
+
+
+@pytest.fixture
+def offline(tmp_path, monkeypatch):
+    """Caches of the test's own, for this process and for those that it starts."""
+    for name in [name for name in os.environ if name.startswith("HF_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("HF_HOME", str(tmp_path / "home"))
+    for name in ("HF_HUB_OFFLINE", "HF_EVALUATE_OFFLINE"):
+        monkeypatch.setenv(name, "1")
+    monkeypatch.setattr("datasets.config.HF_DATASETS_CACHE", tmp_path / "home" / "datasets")
+
+
+def run_plainly(program, *folders):
+    done = subprocess.run(
+        [sys.executable, "-c", program, *map(str, folders)], capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def sentences(pair):
+    splits = task_splits(pair, 0.1)._asdict()
+    return {name: [row.sentence for row in rows] for name, rows in splits.items()}
+
+
+def small_pair(sentence_start=""):
+    pair = PAIRS["sva/lexical"]
+
+    def source(region, dice):
+        for row in pair.source(region, dice):
+            yield row._replace(sentence=sentence_start + row.sentence)
+
+    return replace(pair, source=source, sizes=Sizes(500, 10, 10, 10))
+
+
+def test_plain_loading_works_offline_from_any_folder(offline, tmp_path, capsys):
+    assert main(["setup", str(tmp_path / "set up"), "--datasets", "sva"]) == 0
+    assert 'load_dataset("ib/sva", "lexical_rate0.1")' in capsys.readouterr().out
+    loaded = run_plainly(PLAIN_PROGRAM + METRIC_PROGRAM, tmp_path / "set up", tmp_path)
+    assert loaded == [sentences(PAIRS["sva/lexical"])] * 2
+
+
+def test_setting_up_again_never_leaves_stale_rows(offline, tmp_path, monkeypatch):
+    monkeypatch.setattr("inductive_bias.metrics.export.install_metric", lambda directory: None)
+    folder = tmp_path / "project"
+    first, second = small_pair(), small_pair("Changed. ")
+    # Going back to the first meets a cache entry that exists, but is not the newest.
+    for pair in (first, second, first):
+        monkeypatch.setattr(export, "resolve_pairs", lambda names, pair=pair: [pair])
+        setup(folder, ["sva"])
+        assert run_plainly(PLAIN_PROGRAM, folder, tmp_path) == [sentences(pair)] * 2
+        assert len(list(folder.rglob("test-*.parquet"))) == 1
+
+
+def test_an_export_has_the_same_bytes_each_time(tmp_path, monkeypatch):
+    def exported(folder):
+        monkeypatch.setattr(export, "resolve_pairs", lambda names: [small_pair()])
+        configs = export.export_dataset("sva", folder)
+        return configs, {p.name: p.read_bytes() for p in export.exported_files(folder)}
+
+    configs, files = exported(tmp_path / "a")
+    assert (configs, files) == exported(tmp_path / "b")
+    assert len(configs) == 9
+    assert len(files) > 9
+
+
+@pytest.mark.parametrize("in_the_way", ["ib", "ib/npi/README.md", "mdl_probe"])
+def test_a_users_own_files_are_not_overwritten(offline, tmp_path, capsys, in_the_way):
+    mine = tmp_path / in_the_way
+    mine.parent.mkdir(parents=True, exist_ok=True)
+    mine.write_text("mine")
+    assert main(["setup", str(tmp_path)]) == 2
+    assert "another folder" in capsys.readouterr().err
+    assert mine.read_text() == "mine"
+    assert not list(tmp_path.rglob("*.parquet"))
