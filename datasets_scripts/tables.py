@@ -1,6 +1,7 @@
 """The one place that reads users' tables: CSV, TSV, JSON Lines, JSON, Parquet and xlsx."""
 
 import json
+import re
 import unicodedata
 import zipfile
 from collections.abc import Mapping, Sequence
@@ -15,6 +16,7 @@ MAX_FILE_BYTES = 500_000_000
 MAX_CELL_CHARACTERS = 100_000
 
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+_JSON_START = re.compile(r'(\[\s*)?\{\s*("|$)|\[\s*$')
 _UNREADABLE = {
     b"\x1f\x8b": "is compressed with gzip. Unpack it first",
     b"\xd0\xcf\x11\xe0": "is an old or password-protected Excel file. Save it as .xlsx or CSV",
@@ -179,6 +181,6 @@ def read_table(path: str | Path, expected: Sequence[str] = ()) -> Table:
     lines = decode(str(path), data, notes)
     del data
     first = next((line.lstrip() for line in lines if line.strip()), "")
-    if path.suffix.lower() in _JSON_SUFFIXES or first.replace(" ", "").startswith(('{"', "[{")):
+    if path.suffix.lower() in _JSON_SUFFIXES or _JSON_START.match(first):
         return Table(str(path), read_json(str(path), lines), notes)
     return Table(str(path), read_delimited(str(path), lines, expected, notes), notes)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from inductive_bias.auditing.examples import label_key, label_keys
 from inductive_bias.datasets_scripts.tables import Table
 from inductive_bias.errors import InputError
 
@@ -56,6 +57,11 @@ def choose_columns(
             raise _ask_for("label", table, found)
         label = found[0]
         free.remove(label)
+        if not named and label_key(label) in label_keys(table.column(label)):
+            raise InputError(
+                f"{table.source} seems to have no header: its first row has the label {label!r}. "
+                "Add a line that names the columns. If that is the column's name, pass --label."
+            )
     if not texts:
         keys = {name.casefold() for name in free}
         known = [names for names in _TEXT_NAMES if keys.issuperset(names)]

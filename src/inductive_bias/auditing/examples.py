@@ -106,12 +106,6 @@ def read_examples(
         )
     labels = list(compress(labels, kept))
     classes = Counter(labels)
-    # A column may be named after its class, as `spam` is. Then the text's name is short.
-    if label_key(label_column) in classes and len(text_columns[0].split()) > 2:
-        raise InputError(
-            f"{table.source} seems to have no header: its first row has the label "
-            f"{label_column!r}. Add a first line that names the columns."
-        )
     chosen = _choose_positive(classes, positive, label_column, numbered_classes)
     rest = [name for name in classes if name != chosen]
     return Examples(

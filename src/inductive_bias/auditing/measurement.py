@@ -6,7 +6,7 @@ from statistics import fmean
 from typing import Protocol
 
 from inductive_bias.auditing import sampling
-from inductive_bias.auditing.results import Extractability, Measurement, Run
+from inductive_bias.auditing.results import Extractability, Finding, Measurement, Run
 from inductive_bias.auditing.sampling import Counts, Pools
 from inductive_bias.auditing.verdict import percent, summarise_run
 from inductive_bias.records import FinetuneRecord, Outcome, ProbeRecord
@@ -90,6 +90,8 @@ def measure(
     progress("Probing for the shortcut and the label")
     extractability = _extractability(learner, version, pools, max_probe_rows, seeds, notes)
     at_present = run(present)
+    if at_present.finding is Finding.DID_NOT_LEARN and rates is None:
+        sweep, unreached = [], []
     swept = tuple(at_present if train == present else run(train) for train in sweep)
     truncated = learner.count_truncated(list(used))
 

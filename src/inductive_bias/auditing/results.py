@@ -132,18 +132,18 @@ class Verdict:
     counterexamples: Bracket | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Audit:
     """t is the class that the shortcut s points to. Without a shortcut there are no regions."""
 
     data: DataSummary
     search: Search | None
-    shortcut: str | None
-    points_to: str | None
-    regions: dict[Region, int] | None
-    examples: dict[Region, tuple[str, ...]] | None
-    s_only_rate: float | None
-    measurement: Measurement | None
+    shortcut: str | None = None
+    points_to: str | None = None
+    regions: dict[Region, int] | None = None
+    examples: dict[Region, tuple[str, ...]] | None = None
+    s_only_rate: float | None = None
+    measurement: Measurement | None = None
     verdict: Verdict
     notes: tuple[str, ...]
     format_version: int = FORMAT_VERSION

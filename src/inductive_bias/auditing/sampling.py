@@ -16,8 +16,8 @@ MAX_TEST_ROWS = 300
 MAX_VALIDATION_ROWS = 200
 MIN_SWEEP_ROWS = 150
 MIN_PROBE_ROWS = 40
-_LADDER = tuple(Fraction(percent, 100) for percent in (1, 2, 5, 10, 20, 35, 50))
-_HIGHER_RATES = 3
+_LADDER = tuple(Fraction(percent, 100) for percent in (1, 2, 5, 10, 20, 35))
+_HIGHER_RATES = 4
 
 
 def rows_to_add(s_only: int, rows: int, rate: Fraction) -> int:
@@ -85,10 +85,13 @@ def plan_sweep(
     present = present_rate(regions)
     wanted = sorted({Fraction(0), *default_rates(regions)} if rates is None else set(rates))
     reached = [rate for rate in wanted if size(rate) >= min(MIN_SWEEP_ROWS, cap)]
-    unreached = [rate for rate in wanted if rate not in reached]
     if rates is None:
+        # The highest rate sets the size of all, and a much smaller set behaves differently.
         higher = [rate for rate in reached if rate > present]
+        higher = [rate for rate in higher if 3 * size(rate) >= cap] or higher[:1]
         reached = [rate for rate in reached if rate <= present] + higher[-_HIGHER_RATES:]
+        wanted = [rate for rate in wanted if rate > max(reached, default=-1)]
+    unreached = [rate for rate in wanted if rate not in reached]
     if not reached:
         return [], unreached
     chosen = sorted({present, *reached})

@@ -105,7 +105,8 @@ def _restates(spec: str, mask: Mask, stronger: str, its_mask: Mask) -> bool:
     measures = [re.match(r"(first:|second:)?(length|overlap)", name) for name in (spec, stronger)]
     if measures[0] and measures[1] and measures[0][0] == measures[1][0]:
         return True
-    return bool((mask & its_mask).sum() >= _MOSTLY * mask.sum())
+    words, its_words = (set(name.rpartition("word:")[2].split()) for name in (spec, stronger))
+    return bool(words & its_words and (mask & its_mask).sum() >= _MOSTLY * mask.sum())
 
 
 def search_shortcuts(examples: Examples, training_rows: Indices) -> Search:
@@ -133,9 +134,9 @@ def search_shortcuts(examples: Examples, training_rows: Indices) -> Search:
 
     # This filter does not look at labels, so only what passes it needs correcting for.
     usable = range(MIN_ROWS_WITH, len(rows) - MIN_ROWS_WITH + 1)
-    specs = sorted(
-        (spec for spec in counts if counts[spec][0] in usable), key=lambda s: (len(s), s)
-    )
+    specs = [spec for spec in counts if counts[spec][0] in usable]
+    # Of equally strong candidates, a word comes before a mark or a length, and before its bigrams.
+    specs.sort(key=lambda spec: ("word:" not in spec, len(spec), spec))
     if not specs:
         return Search(len(rows), 0, ())
     rows_with, hits = np.array([counts[spec] for spec in specs]).T

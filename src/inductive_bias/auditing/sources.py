@@ -9,6 +9,7 @@ from typing import Any
 from inductive_bias.datasets_scripts.tables import Table, check_size, read_table
 from inductive_bias.errors import InputError, unknown_name
 
+SAMPLES = {"sample:reviews": Path(__file__).parent.parent / "samples" / "reviews.csv"}
 _HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
 _FILE_NAME = re.compile(r".*\.(csv|tsv|txt|tab|jsonl?|ndjson|parquet|xlsx?|gz|zip)", re.IGNORECASE)
 
@@ -40,9 +41,7 @@ def _table_of_dataset(source: str, dataset: Any, split: str | None) -> tuple[Tab
             raise unknown_name("split", split, names)
         source, dataset = f"{source} ({split})", dataset[split]
     if not isinstance(dataset, datasets.Dataset):
-        raise InputError(
-            "A streamed dataset cannot be audited. Pass `list(dataset.take(100_000))`."
-        )
+        raise InputError("A stream cannot be audited. Pass `list(dataset.take(100_000))`.")
     kinds = (datasets.Value, datasets.ClassLabel)
     plain = [name for name, kind in dataset.features.items() if isinstance(kind, kinds)]
     arrow = dataset.select_columns(plain).with_format("arrow")[:]
@@ -86,5 +85,7 @@ def open_table(
     if config or split:
         raise InputError("--config and --split are for datasets. Leave them out for a table.")
     if isinstance(data, str | os.PathLike):
-        return read_table(path, expected), {}
+        table = read_table(SAMPLES.get(name, path), expected)
+        table.source = name
+        return table, {}
     return Table.of("the table", _columns_of_object(data)), {}

@@ -88,9 +88,8 @@ def survey(
         search = search_shortcuts(examples, parts.train)
         if not search.candidates:
             verdict = _nothing_found(search)
-            return Survey(
-                Audit(data, search, None, None, None, None, None, None, verdict, tuple(notes)), None
-            )
+            audit = Audit(data=data, search=search, verdict=verdict, notes=tuple(notes))
+            return Survey(audit, None)
         shortcut = parse_shortcut(search.candidates[0].shortcut)
         notes.append(f"No shortcut was named, so the strongest candidate was taken. {FAIR_CUE}")
     if shortcut.column is not None:
@@ -118,7 +117,6 @@ def survey(
             for region, rows in members.items()
         },
         s_only_rate=float(present_rate(regions)),
-        measurement=None,
         verdict=Verdict(
             Finding.NOT_MEASURED, "Counts cannot show what a model will do. --model tests one."
         ),

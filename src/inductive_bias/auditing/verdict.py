@@ -111,11 +111,15 @@ def _advice(found: Bracket | None, sweep: Sequence[Run], target: str) -> str:
     if found is None:
         reason = "did not show the same reliance" if sweep else "had too few rows to run"
         return f"The sweep {reason}, so it gives no number to add. Collect more {kind}."
+    caveat = (
+        f" Those rates were tried on {sweep[0].rows:,} training rows. Larger sets hold more "
+        "counterexamples at the same rate, so fewer may do."
+    )
     if found.at_most is None or found.rate_enough is None:
         amount = f"more than {found.more_than:,}" if found.more_than else "more"
         return (
             f"No rate that was tried, up to {percent(sweep[-1].rate)}, was shown to be enough. "
-            f"Add {amount} {kind}, and audit again."
+            f"Add {amount} {kind}, and audit again.{caveat}"
         )
     enough = next(run for run in sweep if run.rate == found.rate_enough)
     advice = (
@@ -123,12 +127,15 @@ def _advice(found: Bracket | None, sweep: Sequence[Run], target: str) -> str:
         f"{percent(found.rate_too_low)} was too low, and at {percent(found.rate_enough)} the "
         f"s-only error fell to {enough.errors[Region.S_ONLY].value:.0%}."
     )
+    cost = enough.errors[Region.BOTH].value
+    if cost > TOLERANCE:
+        advice += f" But the model was then wrong on {cost:.0%} of the both rows."
     if enough.t_only_excess and weigh(enough.t_only_excess) is Finding.RELIES:
         advice += (
             f" The t-only error was still {enough.errors[Region.T_ONLY].value:.0%} there, so add "
             f"rows {describe(Region.T_ONLY, target)} too."
         )
-    return advice
+    return advice + caveat
 
 
 def _comparison(run: Run, region: Region, baseline: Region, excess: Estimate) -> str:

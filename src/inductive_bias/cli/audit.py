@@ -9,6 +9,7 @@ from inductive_bias.cli.options import add_settings
 from inductive_bias.errors import InputError, OperationError
 from inductive_bias.settings import ModelSettings
 
+_FILE_HELP = "a CSV, TSV, JSON Lines, Parquet or xlsx file, a dataset, or sample:reviews"
 _SHORTCUT_HELP = (
     "word:great, 'regex:!$', 'length>20', 'overlap>0.8', column:NAME[=VALUE] or "
     "python:FILE.py:FUNCTION; with two texts, first: or second: may go in front (default: search)"
@@ -18,7 +19,11 @@ _DECLARED_HERE = ("model", "preset", "out", "validation_rows", "test_rows")
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("data", metavar="FILE", help="CSV, TSV, JSON Lines, Parquet, xlsx, or a dataset's name")
+    add(
+        "data",
+        metavar="FILE",
+        help=_FILE_HELP,
+    )
     add("--model", help="a Hub id or a local folder")
     add("--text", nargs="+", action="extend", metavar="COL", help="one text column, or two")
     add("--label", metavar="COL", help="the label column")
