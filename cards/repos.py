@@ -42,7 +42,7 @@ def dataset_repo(namespace: str, dataset: str, scratch: Path) -> Repo:
     card = dataset_card(dataset, export_dataset(dataset, scratch), repo_id, validation)
     files = _files_in(scratch)
     # File names hold a hash of their rows, so changed rows would leave the old file behind.
-    earlier = {f"{name.rpartition('-')[0]}-*.parquet" for name in files}
+    earlier = {f"{name.rpartition('-')[0]}-{'[0-9a-f]' * 16}.parquet" for name in files}
     return Repo(repo_id, "dataset", str(card), files, replaces=tuple(sorted(earlier)))
 
 
