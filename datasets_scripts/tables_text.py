@@ -116,7 +116,7 @@ def _choose_delimiter(lines: Sequence[str]) -> str:
 
 
 def _check_no_rows_were_swallowed(
-    source: str, rows: Sequence[list[str]], suspects: dict[int, list[list[str]]], width: int
+    source: str, rows: Sequence[Sequence[str]], suspects: dict[int, list[list[str]]], width: int
 ) -> None:
     """Two stray quotes make valid CSV of the rows between them. Those rows' labels give it away."""
     for column in range(width if suspects else 0):
@@ -145,7 +145,7 @@ def read_delimited(
     header = top[position][2]
     width = len(header)
     named = max(index for index, name in enumerate(header, 1) if name.strip())
-    rows, repaired, suspects = [header], [], {}
+    rows, repaired, suspects = [tuple(header)], [], {}
     for batch in (top[position + 1 :], records):
         for start, end, cells, stray in batch:
             if end - start > 1:
@@ -164,7 +164,7 @@ def read_delimited(
                 )
             if stray:
                 repaired.append(start + 1)
-            rows.append(cells)
+            rows.append(tuple(cells))  # The garbage collector skips tuples of strings.
     _check_no_rows_were_swallowed(source, rows, suspects, width)
     if repaired:
         notes.append(

@@ -17,6 +17,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from huggingface_hub import hf_hub_download
 from numpy.typing import NDArray
 
@@ -149,9 +151,11 @@ def _parse(lines: Iterator[Line]) -> WordVectors:
 def _parse_chunk(chunk: list[Line], width: int) -> tuple[list[str], NDArray[np.float32]]:
     try:
         words, numbers = zip(*(_GAP.split(line, maxsplit=1) for _, line in chunk), strict=True)
-        vectors = np.loadtxt(numbers, dtype=np.float32, comments=None, ndmin=2)
-        if vectors.shape == (len(chunk), width) and np.isfinite(vectors).all():
-            return list(words), vectors
+        fields = pc.ascii_split_whitespace(pa.array(numbers, pa.string()))
+        values = fields.flatten().cast(pa.float64()).to_numpy()
+        complete = (fields.value_lengths().to_numpy() == width).all()
+        if complete and np.abs(values).max() <= np.finfo(np.float32).max:
+            return list(words), values.astype(np.float32).reshape(-1, width)
     except ValueError:
         pass
     # A word has a space in it, or a line is broken: go through this chunk line by line.

@@ -21,6 +21,7 @@ def count(data=None, shortcut="word:great", **options):
         ("word:great", "pos", (2, 1, 1, 3)),
         ("word:dull,NOT", "neg", (2, 2, 0, 3)),
         ("word:great  waste", "neg", (1, 3, 0, 3)),
+        ("word:reat,ood,dull", "neg", (1, 3, 0, 3)),
         ("regex:great", "pos", (2, 1, 1, 3)),
         ("regex:!$", "pos", (1, 2, 0, 4)),
         ("length>2", "pos", (1, 2, 1, 3)),
@@ -81,7 +82,15 @@ def test_dropped_and_repeated_rows_are_counted():
     result = count({"text": [*TEXTS, " ", "Fine", "dull"], "label": [*LABELS, "pos", None, "neg"]})
     assert (result.data.rows, result.data.duplicates) == (8, 1)
     assert result.data.dropped == {"no_text": 1, "no_label": 1}
-    assert "Rows dropped for an empty label: 1." in result.notes
+    assert "Rows dropped for a missing label: 1." in result.notes
+
+
+def test_na_is_a_missing_label_among_numbers_and_a_class_among_words():
+    texts = [*TEXTS, "great too", "great again"]
+    numbers = count({"text": texts, "label": [1, 1, 1, 0, 0, 0, 0, "NA", "#N/A"]}, positive=1)
+    assert (counts(numbers), numbers.data.dropped["no_label"]) == ((2, 1, 1, 3), 2)
+    words = count({"text": texts, "label": [*LABELS, "None", "none"]}, positive="pos")
+    assert words.data.classes == {"neg": 4, "pos": 3, "none": 2}
 
 
 def test_columns_are_inferred_only_when_one_choice_fits():
@@ -91,6 +100,8 @@ def test_columns_are_inferred_only_when_one_choice_fits():
         count(data | {"title": TEXTS})
     with pytest.raises(InputError, match=r"'stars', 'shop'\. Name it with --label"):
         count(data | {"shop": LABELS})
+    with pytest.raises(InputError, match="Name it with --text"):
+        count({"id": data["id"], "label": LABELS})
 
 
 @pytest.mark.parametrize("first", ["A great day", "Great"])

@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from inductive_bias.datasets_scripts.lexicon import NOUNS, VERBS, words_of
 from inductive_bias.datasets_scripts.pairs import Sizes, endless
 from inductive_bias.datasets_scripts.registry import PAIRS, resolve_pairs
 from inductive_bias.datasets_scripts.splits import probe_rows, s_only_count, task_splits
@@ -144,3 +145,19 @@ def test_names_resolve_to_the_papers_pairs_without_repeats():
 def test_an_unknown_pair_is_refused(names, message):
     with pytest.raises(InputError, match=message):
         resolve_pairs(names)
+
+
+def test_test_rows_are_not_twins_of_training_rows():
+    lemmas = {form: noun.singular for noun in NOUNS for form in noun[:2]}
+    lemmas |= {form: verb.base for verb in VERBS for form in verb[:3]}
+
+    def content(sentence):
+        return tuple(lemmas[word] for word in words_of(sentence) if word in lemmas)
+
+    assert content("The son of the men helps him.") == content("The sons of the man help him.")
+    for pair in resolve_pairs(["natural"]):
+        train, _, test = task_splits(pair, 0.5)
+        trained_on = {content(row.sentence) for row in train}
+        # Short gap sentences with pronouns have few content words, which can recur by chance.
+        twins = sum(content(r.sentence) in trained_on for r in test if len(content(r.sentence)) > 3)
+        assert twins <= 2, pair

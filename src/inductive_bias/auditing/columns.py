@@ -28,6 +28,11 @@ def _holds_classes(table: Table, name: str) -> bool:
     return fewest <= len(set(cells)) <= min(_MAX_CLASSES, len(cells) / 2)
 
 
+def _holds_letters(table: Table, name: str) -> bool:
+    cells = [cell for cell in table.column(name, _SAMPLE_ROWS) if cell]
+    return 2 * sum(any(map(str.isalpha, cell)) for cell in cells) > len(cells)
+
+
 def _holds_prose(table: Table, name: str) -> bool:
     cells = [cell for cell in table.column(name, _SAMPLE_ROWS) if cell]
     return 2 * sum(" " in cell for cell in cells) > len(cells) and not _holds_classes(table, name)
@@ -66,7 +71,8 @@ def choose_columns(
         keys = {name.casefold() for name in free}
         known = [names for names in _TEXT_NAMES if keys.issuperset(names)]
         known = [names for names in known if not any(set(names) < set(other) for other in known)]
-        prose = free if len(free) == 1 else [name for name in free if _holds_prose(table, name)]
+        worded = [name for name in free if _holds_letters(table, name)]
+        prose = worded if len(worded) == 1 else [n for n in worded if _holds_prose(table, n)]
         if len(known) != 1 and len(prose) != 1:
             raise _ask_for("text", table, prose)
         texts = known[0] if len(known) == 1 else prose

@@ -17,6 +17,7 @@ Mask = NDArray[np.bool_]
 Indices = NDArray[np.intp]
 
 _DECIMAL = re.compile(r"\+?(-?\d+)(?:\.(\d*?)0*|,00?)?")
+_MISSING_NUMBER = re.compile(r"n/?a|nan|null|none|<na>|#\S+|[-?.]")
 _AFFIRMATIVE = ("1", "true", "yes", "pos", "positive")
 
 
@@ -32,6 +33,16 @@ def label_key(label: str) -> str:
 def label_keys(cells: Sequence[str]) -> list[str]:
     keys = {cell: label_key(cell) for cell in set(cells)}
     return [keys[cell] for cell in cells]
+
+
+def _without_missing_numbers(labels: list[str]) -> list[str]:
+    """Among numbers, `NA` is a missing label. Among words it may be a class, as `none` often is."""
+    found = set(labels) - {""}
+    missing = set(filter(_MISSING_NUMBER.fullmatch, found))
+    numbers = found - missing
+    if missing and len(numbers) > 1 and all(map(_DECIMAL.fullmatch, numbers)):
+        return ["" if label in missing else label for label in labels]
+    return labels
 
 
 def listed(counts: Counter[str]) -> str:
@@ -95,7 +106,7 @@ def read_examples(
     numbered_classes: Sequence[str] = (),
 ) -> Examples:
     texts = [table.column(name) for name in text_columns]
-    labels = label_keys(table.column(label_column))
+    labels = _without_missing_numbers(label_keys(table.column(label_column)))
     has_text = list(map(all, zip(*texts, strict=True)))
     kept = [text and bool(label) for text, label in zip(has_text, labels, strict=True)]
     dropped = {"no_text": len(table) - sum(has_text), "no_label": sum(has_text) - sum(kept)}

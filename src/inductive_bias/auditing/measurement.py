@@ -102,6 +102,10 @@ def measure(
             f"{present[Region.S_ONLY]:,} of the {regions[Region.S_ONLY]:,} s-only rows. A model "
             "that sees them all may rely less on the shortcut. --train-rows raises the cap."
         )
+    if at_present.finding is Finding.LITTLE_RELIANCE and any(
+        run.finding is Finding.RELIES and run.rows < size and run.rate > 0 for run in swept
+    ):
+        notes.append("The sweep trained on fewer rows, and there the shortcut did mislead.")
     if unreached:
         notes.append(
             f"Too few training rows to try a rate of {', '.join(map(percent, unreached))}: "

@@ -14,8 +14,8 @@ from inductive_bias.auditing.examples import Examples, Indices, Mask
 from inductive_bias.auditing.results import Candidate, Search
 from inductive_bias.auditing.shortcuts import SIDES, fold, overlap, word_count
 
-MAX_ROWS = 100_000
-MAX_CHARACTERS = 15_000_000
+MAX_ROWS = 50_000
+MAX_CHARACTERS = 10_000_000
 MIN_ROWS_WITH = 5
 SIGNIFICANCE = 0.05
 LISTED = 10

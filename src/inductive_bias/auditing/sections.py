@@ -76,7 +76,7 @@ def _measurement(found: Measurement) -> Iterator[Section]:
             f"Held fixed: {found.sweep[0].rows:,} distinct training rows, the proportions among "
             "the other regions, and the held-out rows. The rows to add assume that a rate does "
             "the same at the data's full size.",
-            ("rate", "s-only rows", "s-only error", *map(_name, others), "finding"),
+            ("rate", "s-only rows", "s-only error", *map(_name, others), "on s-only"),
             tuple(
                 (
                     percent(run.rate),

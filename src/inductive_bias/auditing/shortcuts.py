@@ -112,9 +112,11 @@ def _word_test(argument: str) -> ShortcutFunction:
         raise InputError("word: needs a word, as in word:great. For a comma, use 'regex:,'.")
 
     def whole(words: list[str]) -> str:
-        before = r"(?<!\w)" if _WORD.match(words[0][0]) else ""
+        first, *rest = map(re.escape, words)
+        # Looking back from the word's end lets the engine scan for the word as a plain string.
+        starts_whole = rf"(?<!\w{first})" if _WORD.match(words[0][0]) else ""
         after = r"(?!\w)" if _WORD.match(words[-1][-1]) else ""
-        return before + r"\s+".join(map(re.escape, words)) + after
+        return r"\s+".join([first + starts_whole, *rest]) + after
 
     search = re.compile("|".join(map(whole, phrases))).search
     return lambda *texts: any(search(fold(text)) for text in texts)

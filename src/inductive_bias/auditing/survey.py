@@ -32,7 +32,7 @@ class Survey:
 def _data_notes(examples: Examples, parts: Partition) -> list[str]:
     counted = {
         "Rows dropped for an empty text": examples.dropped["no_text"],
-        "Rows dropped for an empty label": examples.dropped["no_label"],
+        "Rows dropped for a missing label": examples.dropped["no_label"],
         "Repeated rows, counted in the regions but used once in the search and by models": (
             parts.duplicates
         ),
