@@ -153,9 +153,7 @@ class Checkpoint:
             self.config: Any = model.config
             name = settings.model
         else:
-            self.source = find_source(
-                settings.model, settings.revision, settings.trust_remote_code
-            )
+            self.source = find_source(settings.model, settings.revision, settings.trust_remote_code)
             self.tokenizer = load_tokenizer(self.source.location, **self.source.options)
             self.config = self.source.config
             name, revision = self.source.name, self.source.revision

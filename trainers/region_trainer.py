@@ -142,7 +142,9 @@ class RegionTrainer(Trainer):
             labels = self._labels[numbers].to(device)
             with nullcontext() if chunk is chunks[-1] else self.accelerator.no_sync(model):
                 scores = self.readout.scores(model, batch)
-                part = weight * nn.functional.cross_entropy(scores, columns[labels], reduction="sum")
+                part = weight * nn.functional.cross_entropy(
+                    scores, columns[labels], reduction="sum"
+                )
                 # Processes average their gradients, and ours are parts of one sum.
                 self.accelerator.backward(
                     part * processes / self.current_gradient_accumulation_steps

@@ -87,7 +87,10 @@ def load_classifier(
     with quiet_transformers():
         tokenizer = load_tokenizer(location, trust_remote_code=trust_remote_code)
         if "base" in manifest:
-            origin, revision = str(base or manifest["base"]["location"]), manifest["base"]["revision"]
+            origin, revision = (
+                str(base or manifest["base"]["location"]),
+                manifest["base"]["revision"],
+            )
             pinned = None if Path(origin).is_dir() else revision
             source = find_source(origin, pinned, trust_remote_code)
             if base is None and source.revision != revision:

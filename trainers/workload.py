@@ -35,7 +35,9 @@ def work_of(task: Task, stops_early: bool = False) -> Work:
     checks = epochs * (2 if can_stop else 1)
     if isinstance(job, FinetuneJob):
         watched = len(validation) + len(curve_sample(test))
-        return Work(epochs * len(train), checks * watched + len(test) + min(len(train), MAX_FIT_ROWS))
+        return Work(
+            epochs * len(train), checks * watched + len(test) + min(len(train), MAX_FIT_ROWS)
+        )
     if job.probe.kind != "finetuned":
         return Work(0, len(train))
     # The blocks double in size, so the rows sent before each add up to the whole set.

@@ -7,16 +7,16 @@ from inductive_bias.errors import InputError
 from inductive_bias.version import __version__
 
 if TYPE_CHECKING:
-    from inductive_bias.api.run import run
     from inductive_bias.api.probe import probe
+    from inductive_bias.api.run import run
     from inductive_bias.trainers.region_trainer import RegionTrainer, RegionTrainerConfig
     from inductive_bias.trainers.saved_models import load_classifier
 
 __all__ = [
     "InputError",
-    "__version__",
     "RegionTrainer",
     "RegionTrainerConfig",
+    "__version__",
     "load_classifier",
     "probe",
     "run",

@@ -189,7 +189,13 @@ class SweepSettings(ModelSettings):
 @dataclass(frozen=True, kw_only=True)
 class ProbeSettings(SweepSettings):
     WITHOUT_EFFECT = (
-        "method", "top_layers", "lora_rank", "label_words", "train_rows", "validation_rows", "test_rows"
+        "method",
+        "top_layers",
+        "lora_rank",
+        "label_words",
+        "train_rows",
+        "validation_rows",
+        "test_rows",
     )
 
     by_layer: bool = option(False, bool, "probe every layer, and plot MDL by layer")

@@ -60,7 +60,10 @@ def test_mdl_is_averaged_over_seeds_before_the_ratio():
     ],
 )
 def test_evidence_needed_is_the_lowest_rate_with_f_above_99_percent(cells, evidence, outcome):
-    assert (summary(*cells).evidence_needed, summary(*cells).evidence_outcome) == (evidence, outcome)
+    assert (summary(*cells).evidence_needed, summary(*cells).evidence_outcome) == (
+        evidence,
+        outcome,
+    )
 
 
 @pytest.mark.parametrize("outcome", [Outcome.DID_NOT_FIT, Outcome.DIVERGED])

@@ -69,7 +69,10 @@ def test_a_model_that_returns_tuples_gives_the_same_result(tiny_checkpoint, expe
     plain, tuples = experiment(), experiment(model=tiny_checkpoint(return_dict=False))
     assert isinstance(tuples.checkpoint.fresh(0).model(torch.tensor([[5]])), tuple)
     results = [
-        (b.finetune("p", "1", 0.25, splits, 0).result, b.probe("p", "1", "target", splits.train, 0).result)
+        (
+            b.finetune("p", "1", 0.25, splits, 0).result,
+            b.probe("p", "1", "target", splits.train, 0).result,
+        )
         for b in (plain, tuples)
     ]
     assert results[0] == results[1]

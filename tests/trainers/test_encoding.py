@@ -48,7 +48,9 @@ def test_a_control_token_in_a_sentence_is_text(experiment, kind, token):
     encoder = experiment(kind).encoder
     control = encoder.tokenizer.convert_tokens_to_ids(token)
     plain, marked = encoder.encode([("the aunt", None), (f"the {token} aunt", None)])
-    assert encoder.tokenizer(f"the {token} aunt").input_ids.count(control) > plain.ids.count(control)
+    assert encoder.tokenizer(f"the {token} aunt").input_ids.count(control) > plain.ids.count(
+        control
+    )
     assert marked.ids.count(control) == plain.ids.count(control)
     assert token.lower() in encoder.tokenizer.decode(marked.ids[1:-1]).replace(" ", "")
 

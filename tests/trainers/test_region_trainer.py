@@ -92,7 +92,9 @@ def test_one_step_changes_the_head_and_only_what_the_method_allows(
     after = trainer.model.state_dict()
     assert before.keys() == after.keys()
     changed = [name for name in before if not torch.equal(before[name], after[name])]
-    body = [name for name in changed if not any(w in name for w in ("classifier", "score", "pooler"))]
+    body = [
+        name for name in changed if not any(w in name for w in ("classifier", "score", "pooler"))
+    ]
     assert len(body) < len(changed)
     assert bool(body) is (method != "head")
     if method == "lora":
@@ -107,7 +109,10 @@ def test_frozen_layers_run_once_a_row_and_change_nothing(experiment, splits, kin
     logits, rows_seen = [], []
     for strategy in ("no", "steps"):  # saving checkpoints turns the cache off
         trainer = built.recipe.trainer(
-            built.settings.adaptation, 0, splits.train, save_strategy=strategy,
+            built.settings.adaptation,
+            0,
+            splits.train,
+            save_strategy=strategy,
             output_dir=built.settings.out,
         )
         seen = []

@@ -7,7 +7,7 @@ from typing import Any
 from inductive_bias.api import text_tables
 from inductive_bias.metrics.hypothesis import correlate
 from inductive_bias.metrics.regions import F_NAME
-from inductive_bias.records import FORMAT_VERSION, Outcome
+from inductive_bias.records import FORMAT_VERSION
 from inductive_bias.rows import Region
 from inductive_bias.studies import PairSummary, RateSummary, Study
 

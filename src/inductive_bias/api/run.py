@@ -24,8 +24,8 @@ def run(model: str, **settings: Any) -> "RunResults | DryRun":
     transfer = read_minimal_pairs(chosen.transfer or ())
     rows = PairRows.build_all(chosen, chosen.chosen_rates)
 
-    from inductive_bias.api.results import RunResults
     from inductive_bias.api import sweeping
+    from inductive_bias.api.results import RunResults
     from inductive_bias.cards.figures import save_main_figure
     from inductive_bias.cards.model_card import write_model_card
     from inductive_bias.trainers.devices import launched_team
@@ -36,7 +36,9 @@ def run(model: str, **settings: Any) -> "RunResults | DryRun":
         experiment = Experiment(chosen, team=team, transfer=transfer, write_card=card_writer)
         plans = [sweeping.plan_pair(experiment, pair, [experiment.default_probe]) for pair in rows]
         if chosen.dry_run:
-            return sweeping.DryRun.of(experiment, sweeping.shard_tasks(plans, chosen.share(), chosen.search))
+            return sweeping.DryRun.of(
+                experiment, sweeping.shard_tasks(plans, chosen.share(), chosen.search)
+            )
         publisher = None
         if chosen.push_to_hub and team.is_main:
             from inductive_bias.api.push import RunPublisher

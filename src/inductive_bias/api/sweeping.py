@@ -1,19 +1,13 @@
 """What `run` and `probe` share: planning the jobs, dry runs, and reading the records back."""
 
 import re
-import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 from inductive_bias.api.pair_rows import PairRows
-from inductive_bias.datasets_scripts.pairs import Pair
-from inductive_bias.datasets_scripts.splits import probe_rows, task_splits
-from inductive_bias.errors import InputError
 from inductive_bias.records import Probe, ProbeJob, Record, fingerprint
-from inductive_bias.rows import Feature, Row, Splits
-from inductive_bias.settings import SweepSettings
 from inductive_bias.studies import Study, summarise_pair
 from inductive_bias.trainers.experiment import Experiment, Task
 from inductive_bias.trainers.sweep import PairPlan, Sweep

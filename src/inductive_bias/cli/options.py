@@ -5,8 +5,8 @@ import json
 import sys
 from collections.abc import Callable, Collection
 from contextlib import redirect_stdout
-from typing import Any
 from dataclasses import MISSING, fields
+from typing import Any
 
 from inductive_bias.launcher import launcher_rank
 from inductive_bias.settings import ModelSettings, flag_name
@@ -41,12 +41,14 @@ def add_settings(
         )
 
 
-def add_sweep_arguments(
-    parser: argparse.ArgumentParser, settings: type[ModelSettings]
-) -> None:
+def add_sweep_arguments(parser: argparse.ArgumentParser, settings: type[ModelSettings]) -> None:
     model, *rest = fields(settings)
     parser.add_argument("model", metavar="MODEL", help=model.metadata["help"])
-    add_settings(parser, settings, only=[spec.name for spec in rest if spec.name not in settings.WITHOUT_EFFECT])
+    add_settings(
+        parser,
+        settings,
+        only=[spec.name for spec in rest if spec.name not in settings.WITHOUT_EFFECT],
+    )
     parser.add_argument("--json", action="store_true", help="print the results as JSON")
 
 

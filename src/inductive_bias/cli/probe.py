@@ -1,7 +1,6 @@
 """`ib probe MODEL`."""
 
 import argparse
-from dataclasses import fields
 
 from inductive_bias.api.probe import probe
 from inductive_bias.cli.options import add_sweep_arguments, print_sweep
