@@ -67,7 +67,7 @@ def _read_manifest(location: str) -> dict[str, Any]:
         newer = manifest["format_version"] > MODEL_FORMAT_VERSION
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise InputError(
-            f"{location} has no readable {MANIFEST}. Name a model that `ib run --save-models` wrote."
+            f"{location} has no readable {MANIFEST}. Name a model saved by `ib run --save-models`."
         ) from error
     if newer:
         raise InputError(f"{location} was saved by a later release. Upgrade inductive-bias.")
