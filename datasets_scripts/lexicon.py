@@ -31,28 +31,36 @@ class Verb(NamedTuple):
         return self.third_singular if third_singular else self.base
 
 
-def _lines(name: str) -> tuple[str, ...]:
+def read_lines(name: str) -> tuple[str, ...]:
     path = files("inductive_bias.datasets_scripts") / "words" / name
     return tuple(path.read_text(encoding="utf-8").splitlines())
 
 
-NOUNS = tuple(
-    Noun(row["singular"], row["plural"], row["relational"] == "yes")
-    for row in csv.DictReader(_lines("nouns.tsv"), delimiter="\t")
-)
-VERBS = tuple(
-    Verb(
-        row["base"],
-        row["third_singular"],
-        row["past"],
-        frozenset(row["takes"].split()),
-        row["aspect"] == "event",
+def read_nouns(name: str) -> tuple[Noun, ...]:
+    return tuple(
+        Noun(row["singular"], row["plural"], row["relational"] == "yes")
+        for row in csv.DictReader(read_lines(name), delimiter="\t")
     )
-    for row in csv.DictReader(_lines("verbs.tsv"), delimiter="\t")
-)
-ADJECTIVES = _lines("adjectives.txt")
-TIME_ADVERBS = _lines("time_adverbs.txt")
-SETTINGS = _lines("settings.txt")
+
+
+def read_verbs(name: str) -> tuple[Verb, ...]:
+    return tuple(
+        Verb(
+            row["base"],
+            row["third_singular"],
+            row["past"],
+            frozenset(row["takes"].split()),
+            row["aspect"] == "event",
+        )
+        for row in csv.DictReader(read_lines(name), delimiter="\t")
+    )
+
+
+NOUNS = read_nouns("nouns.tsv")
+VERBS = read_verbs("verbs.tsv")
+ADJECTIVES = read_lines("adjectives.txt")
+TIME_ADVERBS = read_lines("time_adverbs.txt")
+SETTINGS = read_lines("settings.txt")
 
 _WORD = re.compile(r"\w+")
 

@@ -62,6 +62,7 @@ def _etag(path, data):
 class StoredRepo:
     private: bool
     commits: dict = field(default_factory=dict)
+    branches: dict = field(default_factory=dict)
 
     @property
     def head(self):
@@ -75,7 +76,7 @@ class StoredRepo:
         self.commits[hashlib.sha1(os.urandom(8)).hexdigest()] = files
 
     def at(self, revision):
-        commit = self.head if revision in (None, "main") else revision
+        commit = self.head if revision in (None, "main") else self.branches.get(revision, revision)
         if commit not in self.commits:
             raise HttpError(404, "RevisionNotFound")
         return commit, self.commits[commit]

@@ -1,7 +1,7 @@
 """Load a checkpoint's weights once, and hand each job a fresh copy with a fresh head."""
 
 import copy
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
@@ -141,6 +141,7 @@ class Checkpoint:
     def __init__(self, settings: ModelSettings) -> None:
         self._random = settings.random_weights
         self._networks: dict[bool, Network] = {}
+        self._load: Callable[[Source, bool], Network] = load_network
         self.source: Source | None = None
         if settings.model in BUILT_IN_MODELS:
             if settings.revision or self._random or settings.method == "text_to_text":
@@ -171,12 +172,18 @@ class Checkpoint:
     def layers(self) -> int:
         return int(getattr(self.config.get_text_config(), "num_hidden_layers", 1))
 
+    def with_weights(self, identity: ModelIdentity, make: Callable[[], Network]) -> "Checkpoint":
+        """The same architecture and tokenizer. `make` is called once, if a job needs the model."""
+        other = copy.copy(self)
+        other.identity, other._networks, other._load = identity, {}, lambda *_: make()
+        return other
+
     def fresh(self, seed: int, text_to_text: bool = False) -> Network:
         if self.source and self._random:
             set_seed(seed)
             return load_network(self.source, text_to_text, random_weights=True)
         if self.source and text_to_text not in self._networks:
-            self._networks[text_to_text] = load_network(self.source, text_to_text)
+            self._networks[text_to_text] = self._load(self.source, text_to_text)
         network = copy.deepcopy(self._networks[text_to_text])
         # Seeded after loading, so that a job draws the same head whether or not it came first.
         set_seed(seed)

@@ -35,10 +35,10 @@ class EncoderClassifier(PreTrainedModel):
 
     def __init__(self, config: EncoderClassifierConfig, encoder: nn.Module | None = None) -> None:
         super().__init__(config)
-        self.classifier = nn.Linear(config.hidden_size, config.num_labels)
+        self.classifier = nn.Linear(config.hidden_size, config.num_labels or 2)
         if encoder is None:
             self.encoder = AutoModel.from_config(AutoConfig.for_model(**config.body)).get_encoder()
-        self.post_init()
+        self.post_init()  # type: ignore[no-untyped-call]
         if encoder is not None:
             # Attached only now, so that `post_init` cannot touch its trained weights.
             self.encoder = encoder

@@ -1,5 +1,6 @@
 """Jobs on one checkpoint: name them, run those that have no record, and store the records."""
 
+import copy
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -37,6 +38,7 @@ from inductive_bias.trainers.features import FeatureCache
 from inductive_bias.trainers.finetuning import curve_sample, finetune
 from inductive_bias.trainers.probing import measure_mdl
 from inductive_bias.trainers.recipe import Recipe
+from inductive_bias.trainers.region_trainer import RegionTrainer
 from inductive_bias.trainers.saved_models import save_model
 from inductive_bias.version import __version__
 
@@ -70,6 +72,14 @@ class Experiment:
         self.features = FeatureCache(self.recipe)
         self._current_pair = ""
 
+    def variant(self, settings: ModelSettings, checkpoint: Checkpoint) -> "Experiment":
+        """Other seeds, epochs, folder or weights, with nothing loaded or checked again."""
+        other = copy.copy(self)
+        other.settings, other.store, other.checkpoint = settings, Store(settings.out), checkpoint
+        other.recipe = Recipe(settings, checkpoint)
+        other.features = FeatureCache(other.recipe)
+        return other
+
     def _resolve_probe(self) -> Probe:
         settings, layers = self.settings, self.checkpoint.layers
         if settings.probe_kind == "finetuned":
@@ -102,7 +112,7 @@ class Experiment:
         self, pair: str, data_version: str, rate: float, splits: Splits, seeds: Sequence[int]
     ) -> list[Task]:
         adaptation = self.settings.adaptation
-        shared = self._task_fields(pair, data_version, splits) | {
+        shared: dict[str, Any] = self._task_fields(pair, data_version, splits) | {
             "learning_rate": self.recipe.learning_rate(adaptation),
             "adaptation": adaptation,
             "rate": float(rate),
@@ -121,10 +131,10 @@ class Experiment:
     ) -> list[Task]:
         splits = Splits(tuple(rows), (), ())
         trains = probe.kind == "finetuned"
-        shared = self._task_fields(pair, data_version, splits) | {
+        shared: dict[str, Any] = self._task_fields(pair, data_version, splits) | {
             "learning_rate": self.recipe.learning_rate(Adaptation()) if trains else None,
             "probe": probe,
-            "feature": feature,
+            "feature": Feature(feature),
         }
         return [Task(ProbeJob(seed=seed, **shared), splits) for seed in seeds]
 
@@ -182,17 +192,22 @@ class Experiment:
                 self.store.put(record)
             return self.team.agree(record)
 
+    def train(self, job: FinetuneJob, splits: Splits) -> tuple[FinetuneRecord, RegionTrainer]:
+        """Fine-tune now, whether or not there is a record, and store nothing."""
+        started = time.monotonic()
+        trainer = self.recipe.trainer(
+            job.adaptation, job.seed, splits.train, splits.validation, curve_sample(splits.test)
+        )
+        result = finetune(trainer, splits, self.transfer)
+        return FinetuneRecord(job, result, self._provenance(started)), trainer
+
     def _measure(self, task: Task) -> Record:
         job, splits, started = task.job, task.splits, time.monotonic()
         if isinstance(job, ProbeJob):
             code = measure_mdl(self.recipe, self.features, splits.train, job.probe, job.seed)
             return ProbeRecord(job, code, self._provenance(started))
-        trainer = self.recipe.trainer(
-            job.adaptation, job.seed, splits.train, splits.validation, curve_sample(splits.test)
-        )
-        result = finetune(trainer, splits, self.transfer)
-        record = FinetuneRecord(job, result, self._provenance(started))
-        if self._write_card and self.team.writes and result.outcome is not Outcome.DIVERGED:
+        record, trainer = self.train(job, splits)
+        if self._write_card and self.team.writes and record.result.outcome is not Outcome.DIVERGED:
             with atomic_folder(self.store.model_folder(job)) as folder:
                 save_model(trainer, self.checkpoint, job.adaptation, folder)
                 self._write_card(record, folder)

@@ -40,7 +40,7 @@ class Progress:
         if self._current in self._left:
             rows = min(rows, self._left[self._current])
             self._left[self._current] -= rows
-            self._bar.update(min(rows, max(0, self._bar.total - self._bar.n)))
+            self._bar.update(min(rows, max(0, (self._bar.total or 0) - self._bar.n)))
 
     def drop(self, job: Job) -> None:
         self._left.pop(job.key, None)

@@ -111,7 +111,7 @@ class RegionTrainer(Trainer):
     def train(self, *args: Any, **kwargs: Any) -> Any:
         # These reshape the model for a while, which a checkpoint or a given optimiser would see.
         may_reshape = self.args.save_strategy == "no" and self.optimizer is None
-        with ExitStack() as stack:
+        with torch.enable_grad(), ExitStack() as stack:
             if may_reshape and self.args.weight_decay == 0:
                 used = {token for row in self._encoded for token in row.ids}
                 stack.enter_context(training_only_rows(self.model, used))
@@ -157,7 +157,8 @@ class RegionTrainer(Trainer):
         self._recent_losses.append(loss.item())
         if not math.isfinite(self._recent_losses[-1]):
             self.diverged = self.control.should_training_stop = True
-        return loss / self.current_gradient_accumulation_steps
+        share: Tensor = loss / self.current_gradient_accumulation_steps
+        return share
 
     def logits(self, texts: Sequence[Text]) -> Tensor:
         """Rows x 2. Each row is scored by one process, and every process gets them all."""

@@ -8,7 +8,9 @@ from inductive_bias.version import __version__
 
 if TYPE_CHECKING:
     from inductive_bias.api.audit import audit
+    from inductive_bias.api.intervene import intervene
     from inductive_bias.api.leaderboard import leaderboard
+    from inductive_bias.api.predict import predict
     from inductive_bias.api.probe import probe
     from inductive_bias.api.push import push
     from inductive_bias.api.report import report
@@ -25,8 +27,10 @@ __all__ = [
     "RegionTrainerConfig",
     "__version__",
     "audit",
+    "intervene",
     "leaderboard",
     "load_classifier",
+    "predict",
     "probe",
     "push",
     "report",
@@ -42,6 +46,8 @@ _HOMES = {
     "load_classifier": "trainers.saved_models",
     "audit": "api.audit",
     "leaderboard": "api.leaderboard",
+    "intervene": "api.intervene",
+    "predict": "api.predict",
     "probe": "api.probe",
     "push": "api.push",
     "report": "api.report",

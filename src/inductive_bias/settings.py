@@ -241,6 +241,55 @@ class RunSettings(SweepSettings):
         return tuple(sorted(self.rates or PRESETS[self.preset].rates))
 
 
+@dataclass(frozen=True, kw_only=True)
+class PredictSettings(SweepSettings):
+    WITHOUT_EFFECT = (
+        *ProbeSettings.WITHOUT_EFFECT,
+        *("layer", "pooling", "random_weights", "shard"),
+    )
+
+    preset: str = option("quick", str, "the protocol", choices=tuple(PRESETS))
+    fit_on: tuple[str, ...] | None = option(
+        None,
+        str,
+        "results folders to learn the forecast from (default: those shipped)",
+        many=True,
+        metavar="DIR",
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class InterveneSettings(RunSettings):
+    WITHOUT_EFFECT = (
+        *("method", "top_layers", "lora_rank", "label_words", "vectors", "random_weights"),
+        *("shard", "data_parallel", "transfer", "save_models", "push_to_hub", "private"),
+    )
+
+    teach: str | None = option(
+        None, str, "the feature that the built-in lesson teaches", choices=("target", "spurious")
+    )
+    data: str | None = option(
+        None, str, "teach your own task instead: a table or a dataset's name", metavar="FILE"
+    )
+    text: tuple[str, ...] | None = option(
+        None, str, "with --data: one text column, or two", many=True, metavar="COL"
+    )
+    label: str | None = option(None, str, "with --data: the label column", metavar="COL")
+    positive: str | None = option(
+        None, str, "with --data: the class to set against the rest", metavar="CLASS"
+    )
+    lesson_rows: int = option(1000, int, "the most rows to teach on", minimum=8)
+    lesson_epochs: int = option(3, int, "epochs of the lesson and of its control", minimum=1)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if (self.teach is None) == (self.data is None):
+            raise InputError("Choose one lesson: --teach target, --teach spurious or --data FILE.")
+        for name in ("text", "label", "positive"):
+            if getattr(self, name) is not None and self.data is None:
+                raise InputError(f"{flag_name(name)} has an effect only with --data.")
+
+
 _Settings = TypeVar("_Settings", bound=ModelSettings)
 
 

@@ -17,7 +17,7 @@ from inductive_bias.store import Store
 RESULTS = "datasets/acme/inductive-bias-results"
 PUBLISH_AS_IT_GOES = """
 import sys
-from inductive_bias.api.push import RunPublisher
+from inductive_bias.cards.run_publisher import RunPublisher
 from inductive_bias.errors import InputError, OperationError
 from inductive_bias.store import Store
 

@@ -30,19 +30,6 @@ def run(tiny_checkpoint, tmp_path):
     )
 
 
-@pytest.fixture
-def easy_pair(tmp_path):
-    words = {"both": "good yes", "neither": "bad no", "s_only": "bad yes", "t_only": "good no"}
-    lines = [
-        f"{cue} {' '.join(f'{number:03}')},{region}"
-        for region, cue in words.items()
-        for number in range(400)
-    ]
-    path = tmp_path / "easy.csv"
-    path.write_text("\n".join(["sentence,region", *lines]))
-    return path
-
-
 def test_the_command_and_the_function_agree(run, tiny_checkpoint, tmp_path, capsys):
     flags = [
         str(word)

@@ -8,13 +8,10 @@ from pathlib import Path
 
 from inductive_bias.cards import repos, sources
 from inductive_bias.cards.hub import DryRunFolder, Hub, Pushed, Repo, check_namespace
-from inductive_bias.cards.run_publisher import RunPublisher
 from inductive_bias.cards.wording import counted
 from inductive_bias.datasets_scripts.registry import DATASETS
 from inductive_bias.errors import InputError, unknown_name
 from inductive_bias.store import Store, read_records
-
-__all__ = ["RunPublisher", "push"]
 
 KINDS = ("datasets", "metric", "models", "results", "leaderboard")
 

@@ -12,7 +12,7 @@ from inductive_bias.rows import Region
 from inductive_bias.studies import PairSummary, RateSummary, Study
 
 
-def _settings(study: Study, seeds: tuple[int, ...], figure: Path | None) -> dict[str, Any]:
+def settings_of(study: Study, seeds: tuple[int, ...], figure: Path | None) -> dict[str, Any]:
     return {
         "format_version": FORMAT_VERSION,
         "model": asdict(study.model),
@@ -23,7 +23,7 @@ def _settings(study: Study, seeds: tuple[int, ...], figure: Path | None) -> dict
     }
 
 
-def _extractability(pair: PairSummary) -> dict[str, Any]:
+def extractability_of(pair: PairSummary) -> dict[str, Any]:
     return {
         "pair": pair.pair,
         "data_version": pair.data_version,
@@ -52,8 +52,8 @@ def _rate(rate: RateSummary) -> dict[str, Any]:
     }
 
 
-def _pair(pair: PairSummary) -> dict[str, Any]:
-    return _extractability(pair) | {
+def values_of(pair: PairSummary) -> dict[str, Any]:
+    return extractability_of(pair) | {
         "average_f": pair.average_f,
         "evidence_needed": pair.evidence_needed,
         "highest_rate_tried": pair.highest_rate_tried,
@@ -67,11 +67,11 @@ def _pair(pair: PairSummary) -> dict[str, Any]:
     }
 
 
-def _as_json(value: Any) -> Any:
+def as_json(value: Any) -> Any:
     """With lists for tuples, so that `to_dict()` equals the parsed output of `--json`."""
     if isinstance(value, dict):
-        return {key: _as_json(item) for key, item in value.items()}
-    return [_as_json(item) for item in value] if isinstance(value, list | tuple) else value
+        return {key: as_json(item) for key, item in value.items()}
+    return [as_json(item) for item in value] if isinstance(value, list | tuple) else value
 
 
 @dataclass(frozen=True, repr=False)
@@ -87,14 +87,14 @@ class RunResults:
             for against in ("average_f", "evidence_needed")
             for suffix, only in (("", False), ("_accurate_probes", True))
         }
-        found = _settings(study, self._seeds, self.figure) | {
+        found = settings_of(study, self._seeds, self.figure) | {
             "adaptation": study.adaptation and asdict(study.adaptation),
             "probe": study.probe and asdict(study.probe),
             "f_definition": F_NAME,
-            "pairs": [_pair(pair) for pair in study.pairs],
+            "pairs": [values_of(pair) for pair in study.pairs],
             "spearman": correlations,
         }
-        return dict(_as_json(found))
+        return dict(as_json(found))
 
     def __repr__(self) -> str:
         return f"{text_tables.run_table(self._study, self._seeds)}\nFigure: {self.figure}"
@@ -108,12 +108,12 @@ class ProbeResults:
 
     def to_dict(self) -> dict[str, Any]:
         pairs = [
-            _extractability(pair)
+            extractability_of(pair)
             | {"probe": study.probe and asdict(study.probe), "outcome": pair.probe_outcome.value}
             for study in self._studies
             for pair in study.pairs
         ]
-        return _settings(self._studies[0], self._seeds, self.figure) | {"pairs": pairs}
+        return settings_of(self._studies[0], self._seeds, self.figure) | {"pairs": pairs}
 
     def __repr__(self) -> str:
         table = text_tables.probe_table(self._studies, self._seeds)

@@ -41,9 +41,14 @@ def run(model: str, **settings: Any) -> "RunResults | DryRun":
             )
         publisher = None
         if chosen.push_to_hub and team.is_main:
-            from inductive_bias.api.push import RunPublisher
+            from inductive_bias.cards.run_publisher import RunPublisher
 
-            publisher = RunPublisher(chosen.push_to_hub, experiment.store, private=chosen.private)
+            publisher = RunPublisher(
+                chosen.push_to_hub,
+                experiment.store,
+                private=chosen.private,
+                with_models=chosen.save_models,
+            )
         on_record = publisher.publish if publisher else None
         sweeping.execute(experiment, plans, chosen.share(), chosen.search, on_record)
         study = sweeping.read_study(experiment, plans, experiment.default_probe)

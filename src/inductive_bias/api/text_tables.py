@@ -1,4 +1,4 @@
-"""The tables that `ib run` and `ib probe` print."""
+"""The tables that `ib run` and `ib probe` print, and the parts that other commands share."""
 
 from collections.abc import Sequence
 
@@ -9,6 +9,7 @@ from inductive_bias.metrics.regions import F_NAME, MAX_TRAINING_ERROR
 from inductive_bias.records import Outcome
 from inductive_bias.studies import PairSummary, RateSummary, Study
 
+LEGEND = ("MDL is in bits. Under each rate is the s-only error.", f"F is the {F_NAME}.")
 _MISFIT_NOTE = "* Some s-only training rows are still wrong, so longer training may change this."
 _OUTCOME_NOTES = {
     Outcome.DID_NOT_FIT: f"did not fit: the error on the training rows stayed above "
@@ -18,7 +19,7 @@ _OUTCOME_NOTES = {
 }
 
 
-def _grid(rows: Sequence[Sequence[str]], text_columns: int = 1) -> list[str]:
+def grid(rows: Sequence[Sequence[str]], text_columns: int = 1) -> list[str]:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return [
         "  ".join(
@@ -58,7 +59,7 @@ def _transfer(study: Study) -> list[str]:
         for pair, rate in rates
     ]
     title = "Transfer: the share of pairs whose good sentence scores above the bad (chance is 0.5)"
-    return ["", title, *_grid(rows)]
+    return ["", title, *grid(rows)]
 
 
 def _correlations(study: Study) -> list[str]:
@@ -83,46 +84,51 @@ def _correlations(study: Study) -> list[str]:
     return lines
 
 
-def _notes(studies: Sequence[Study], seeds: Sequence[int]) -> list[str]:
+def notes(studies: Sequence[Study], seeds: Sequence[int]) -> list[str]:
     pairs = [pair for study in studies for pair in study.pairs]
     rates = [rate for pair in pairs for rate in pair.rates]
     probes = [probe for pair in pairs for probe in (pair.spurious, pair.target)]
     outcomes = {rate.outcome for rate in rates} | {probe.outcome for probe in probes}
-    notes = [note for outcome, note in _OUTCOME_NOTES.items() if outcome in outcomes]
+    found = [note for outcome, note in _OUTCOME_NOTES.items() if outcome in outcomes]
     if any(rate.outcome is Outcome.OK and rate.misfit_counterexamples for rate in rates):
-        notes.append(_MISFIT_NOTE)
+        found.append(_MISFIT_NOTE)
     counts = [len(rate.records) for rate in rates] + [len(probe.records) for probe in probes]
     if any(0 < count < len(seeds) for count in counts):
-        notes.append("Some values lack seeds that are still to run, so they are not final.")
+        found.append("Some values lack seeds that are still to run, so they are not final.")
     if cut := max((r.result.truncated_rows for rate in rates for r in rate.records), default=0):
-        notes.append(f"Up to {cut:,} rows of a job were cut short. See --max-length.")
-    return notes
+        found.append(f"Up to {cut:,} rows of a job were cut short. See --max-length.")
+    return found
+
+
+def heading(study: Study, settings: str, seeds: Sequence[int]) -> list[str]:
+    return [wording.study_title(study), f"{settings} · {wording.counted(len(seeds), 'seed')}", ""]
+
+
+def result_headings(rates: Sequence[float]) -> list[str]:
+    at_rates = [f"rate {rate:g}" for rate in rates]
+    return ["MDL(s)", "MDL(t)", "ratio", *at_rates, "average F", "evidence needed"]
+
+
+def result_cells(pair: PairSummary) -> list[str]:
+    return [
+        *_extractability(pair),
+        *map(_s_only_error, pair.rates),
+        wording.number(pair.average_f, pair.average_f_outcome),
+        wording.evidence_words(pair),
+    ]
 
 
 def run_table(study: Study, seeds: Sequence[int]) -> str:
-    rates = [f"rate {rate:g}" for rate in study.rates]
-    rows = [["pair", "MDL(s)", "MDL(t)", "ratio", *rates, "average F", "evidence needed"]]
-    rows += [
-        [
-            wording.plain(pair.pair),
-            *_extractability(pair),
-            *map(_s_only_error, pair.rates),
-            wording.number(pair.average_f, pair.average_f_outcome),
-            wording.evidence_words(pair),
-        ]
-        for pair in study.pairs
-    ]
+    rows = [["pair", *result_headings(study.rates)]]
+    rows += [[wording.plain(pair.pair), *result_cells(pair)] for pair in study.pairs]
     return "\n".join(
         [
-            wording.study_title(study),
-            f"{wording.study_settings(study)} · {wording.counted(len(seeds), 'seed')}",
-            "",
-            *_grid(rows),
+            *heading(study, wording.study_settings(study), seeds),
+            *grid(rows),
             *_transfer(study),
             "",
-            "MDL is in bits. Under each rate is the s-only error.",
-            f"F is the {F_NAME}.",
-            *_notes([study], seeds),
+            *LEGEND,
+            *notes([study], seeds),
             *_correlations(study),
         ]
     )
@@ -142,12 +148,10 @@ def probe_table(studies: Sequence[Study], seeds: Sequence[int]) -> str:
     ]
     return "\n".join(
         [
-            wording.study_title(studies[0]),
-            f"{studies[0].protocol.name} protocol · {wording.counted(len(seeds), 'seed')}",
-            "",
-            *_grid(rows, text_columns=2),
+            *heading(studies[0], wording.protocol_name(studies[0]), seeds),
+            *grid(rows, text_columns=2),
             "",
             "MDL is in bits. Guessing costs one bit a row. Accuracy is on the last block.",
-            *_notes(studies, seeds),
+            *notes(studies, seeds),
         ]
     )

@@ -11,6 +11,8 @@ from inductive_bias.version import __version__
 COMMANDS = {
     "run": "measure a checkpoint's inductive bias: probe it, then fine-tune it at each rate",
     "probe": "measure how extractable each feature is, without the fine-tuning sweep",
+    "predict": "forecast average F and the evidence needed from the probes alone",
+    "intervene": "teach a model an intermediate task, and measure its bias again",
     "audit": "find out whether a classifier takes a shortcut on your own data",
     "setup": "make load_dataset('ib/sva', ...) and evaluate.load('mdl_probe') work offline",
     "validate": "check the datasets for wrong rows, leaks and unintended cues",

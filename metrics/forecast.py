@@ -1,0 +1,69 @@
+"""A straight line from the log of the ratio to a fine-tuning result, and how well it predicts."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
+from scipy import stats
+
+FEWEST_POINTS = 5
+
+
+class Point(NamedTuple):
+    ratio: float
+    value: float
+    dataset: str
+
+
+class Forecast(NamedTuple):
+    value: float
+    low: float
+    high: float
+    """The 95% prediction interval for one new pair."""
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    """Each dataset in turn is predicted from the others."""
+
+    points: int
+    mean_error: float
+    """Absolute."""
+    mean_error_of_guessing: float
+    """Of always guessing the other datasets' mean."""
+    coverage: float
+    """The share of the values that their intervals hold."""
+
+    @property
+    def beats_guessing(self) -> bool:
+        return self.mean_error < self.mean_error_of_guessing
+
+
+def can_fit(points: Sequence[Point]) -> bool:
+    return len(points) >= FEWEST_POINTS and len({point.ratio for point in points}) > 1
+
+
+def forecast(points: Sequence[Point], ratio: float, bounds: tuple[float, float]) -> Forecast:
+    x, y = np.log([point.ratio for point in points]), np.array([point.value for point in points])
+    line, new, freedom = stats.linregress(x, y), math.log(ratio), len(points) - 2
+    residual_variance = np.sum((y - line.intercept - line.slope * x) ** 2) / freedom
+    leverage = 1 / len(x) + (new - x.mean()) ** 2 / np.sum((x - x.mean()) ** 2)
+    reach = stats.t.ppf(0.975, freedom) * math.sqrt(residual_variance * (1 + leverage))
+    value = line.intercept + line.slope * new
+    return Forecast(*np.clip([value, value - reach, value + reach], *bounds).tolist())
+
+
+def hold_out_datasets(points: Sequence[Point], bounds: tuple[float, float]) -> HeldOut | None:
+    """Pairs of one dataset share a grammar, so holding out single pairs would flatter the line."""
+    errors, guesses, covered = [], [], []
+    for point in points:
+        others = [other for other in points if other.dataset != point.dataset]
+        if can_fit(others):
+            found = forecast(others, point.ratio, bounds)
+            errors.append(abs(found.value - point.value))
+            guesses.append(abs(fmean(other.value for other in others) - point.value))
+            covered.append(found.low <= point.value <= found.high)
+    return HeldOut(len(errors), fmean(errors), fmean(guesses), fmean(covered)) if errors else None

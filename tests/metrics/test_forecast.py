@@ -1,0 +1,46 @@
+import math
+
+import numpy as np
+import pytest
+
+from inductive_bias.metrics.forecast import Point, forecast, hold_out_datasets
+
+UNBOUNDED = (-math.inf, math.inf)
+
+
+def points(slope, seed, count=21):
+    logs, noise = np.random.default_rng(seed).normal(size=(2, count))
+    return [
+        Point(math.exp(x), slope * x + error, "abc"[index % 3])
+        for index, (x, error) in enumerate(zip(logs, noise, strict=True))
+    ]
+
+
+def test_the_interval_holds_a_new_value_95_times_in_100():
+    held = 0
+    for seed in range(600):
+        new, *known = points(2, seed, count=7)
+        found = forecast(known, new.ratio, UNBOUNDED)
+        held += found.low <= new.value <= found.high
+    assert 555 <= held <= 585
+
+
+def test_a_real_link_beats_guessing_and_noise_mostly_does_not():
+    wins = {
+        slope: sum(hold_out_datasets(points(slope, s), UNBOUNDED).beats_guessing for s in range(40))
+        for slope in (0, 3)
+    }
+    assert wins[3] == 40
+    assert wins[0] < 16
+
+
+def test_a_held_out_dataset_has_no_say_in_its_own_forecast():
+    rising = [Point(math.exp(x), x, "a") for x in range(-3, 4)]
+    falling = [Point(math.exp(x), -x, "b") for x in range(-3, 4)]
+    found = hold_out_datasets(rising + falling, UNBOUNDED)
+    assert found.mean_error == pytest.approx(2 * found.mean_error_of_guessing)
+    assert hold_out_datasets(rising, UNBOUNDED) is None
+
+
+def test_forecasts_stay_within_their_bounds():
+    assert forecast(points(3, 0), 1e9, (0, 1)) == (1, 1, 1)
