@@ -1,0 +1,71 @@
+"""The baseline: the paper's recipe on a stock `Trainer`, and what a whole pair costs that way."""
+
+import tempfile
+import time
+from typing import NamedTuple
+
+from transformers import (
+    AutoModelForSequenceClassification,
+    AutoTokenizer,
+    PrinterCallback,
+    Trainer,
+    TrainerCallback,
+    TrainingArguments,
+)
+
+BATCH, EPOCHS, ROWS, LEARNING_RATE = 128, 50, 2000, 2e-5
+RATES, SEEDS, FEATURES, BLOCKS = 7, 3, 2, 10
+
+
+class StepTimes(TrainerCallback):
+    def __init__(self):
+        self.ends = []
+
+    def on_step_end(self, *_, **__):
+        self.ends.append(time.perf_counter())
+
+    def second_epoch_seconds(self):
+        """Of two epochs. The first also allocates the optimiser's state."""
+        return self.ends[-1] - self.ends[len(self.ends) // 2 - 1]
+
+
+class Baseline(NamedTuple):
+    loading_seconds: float
+    rows_per_second: float
+
+    @property
+    def finetune_seconds(self):
+        return self.loading_seconds + EPOCHS * ROWS / self.rows_per_second
+
+    @property
+    def pair_seconds(self):
+        """Scoring is left out. The rows sent before a probe's ten blocks add up to `ROWS`."""
+        probe = self.finetune_seconds + (BLOCKS - 1) * self.loading_seconds
+        return SEEDS * (RATES * self.finetune_seconds + FEATURES * probe)
+
+
+def time_baseline(checkpoint, rows):
+    started, times = time.perf_counter(), StepTimes()
+    tokenizer = AutoTokenizer.from_pretrained(checkpoint)
+    model = AutoModelForSequenceClassification.from_pretrained(checkpoint)
+    loading = time.perf_counter() - started
+    with tempfile.TemporaryDirectory() as folder:
+        arguments = TrainingArguments(
+            folder,
+            per_device_train_batch_size=BATCH,
+            learning_rate=LEARNING_RATE,
+            num_train_epochs=2,
+            save_strategy="no",
+            report_to="none",
+            disable_tqdm=True,
+        )
+        trainer = Trainer(
+            model,
+            arguments,
+            train_dataset=[{**tokenizer(row.sentence), "labels": row.label} for row in rows],
+            processing_class=tokenizer,
+            callbacks=[times],
+        )
+        trainer.remove_callback(PrinterCallback)
+        trainer.train()
+    return Baseline(loading, len(rows) / times.second_epoch_seconds())
