@@ -5,6 +5,9 @@ import sys
 
 import pytest
 
+# Tiny models gain nothing from threads, and the test processes would fight over the cores.
+os.environ["OMP_NUM_THREADS"] = "1"
+
 
 @pytest.fixture(scope="session")
 def tiny_checkpoint(tmp_path_factory):
@@ -23,7 +26,7 @@ def ib(tmp_path):
     """Runs the command in a process of its own, in an empty folder, with the Hub out of reach."""
 
     def run(*words, launcher=(), **variables):
-        isolated = {"HF_HUB_OFFLINE": "1", "HF_HOME": str(tmp_path / "hf"), "OMP_NUM_THREADS": "1"}
+        isolated = {"HF_HUB_OFFLINE": "1", "HF_HOME": str(tmp_path / "hf")}
         return subprocess.run(
             [sys.executable, *launcher, "-m", "inductive_bias", *map(str, words)],
             cwd=tmp_path,

@@ -1,5 +1,4 @@
 import json
-import os
 import socket
 import subprocess
 import sys
@@ -38,7 +37,6 @@ def unbroken(command, tmp_path_factory):
     out = tmp_path_factory.mktemp("unbroken")
     subprocess.run(
         [sys.executable, "-m", "inductive_bias", *command, "--out", out],
-        env=os.environ | {"OMP_NUM_THREADS": "1"},
         capture_output=True,
         check=True,
     )
@@ -58,7 +56,6 @@ def test_after_kill_9_the_same_command_goes_on_to_the_same_numbers(ib, command, 
     with subprocess.Popen(
         [sys.executable, "-m", "inductive_bias", *command],
         cwd=tmp_path,
-        env=os.environ | {"OMP_NUM_THREADS": "1"},
         stderr=subprocess.DEVNULL,
     ) as process:
         while len(store.records()) < 10 and process.poll() is None:
