@@ -31,7 +31,9 @@ def labelled(sentences, label, with_shortcut):
 
 def check_search(rows, generator):
     found = audit(rows, counts_only=True).search
-    print(f"Search: {found.candidates[0].shortcut} leads {found.candidates_tested:,} candidates")
+    listed = [candidate.shortcut for candidate in found.candidates]
+    place = f"number {listed.index(SHORTCUT) + 1}" if SHORTCUT in listed else "NOT LISTED"
+    print(f"Search: {SHORTCUT} is {place} of {found.candidates_tested:,} candidates")
     labels, alarms = [row["label"] for row in rows], 0
     for _ in range(SHUFFLES):
         generator.shuffle(labels)

@@ -29,9 +29,10 @@ RUNS = [
     ("glove-lstm", "full"),
     ("lstm", "full"),
 ]
-SIZES = {"train_rows": 192, "epochs": 2, "validation_rows": 8, "test_rows": 20, "probe_rows": 100}
+TRAIN_ROWS = (192, 768, 3072)  # the next is tried if the model did not fit
+SIZES = {"epochs": 2, "validation_rows": 8, "test_rows": 20, "probe_rows": 100}
 TEXTS = [("The aunt sings.", None), ("The aunt of the pilots near the judge sings today.", None)]
-COLUMNS = "model|method|MDL(s)|MDL(t)|both|neither|s-only|padding moves a logit by|control tokens"
+COLUMNS = "model|method|rows|MDL(s)|MDL(t)|both|neither|s-only|padding|control tokens"
 
 
 def padding_and_control_tokens(settings):
@@ -61,13 +62,21 @@ def main():
         settings = {"model": model, "method": method, "preset": "quick", "out": args.out, **SIZES}
         if model == "glove-lstm":
             settings["vectors"] = args.vectors
-        if model.endswith("lstm"):
-            settings["train_rows"] = 2000
         name = "toy/first_last" if model == "lstm" else "sva/lexical"
-        (pair,) = inductive_bias.run(pairs=name, rates=0, **settings).to_dict()["pairs"]
-        (rate,) = pair["rates"]
+        for rows in TRAIN_ROWS:
+            results = inductive_bias.run(pairs=name, rates=0, train_rows=rows, **settings)
+            (pair,) = results.to_dict()["pairs"]
+            (rate,) = pair["rates"]
+            if rate["outcome"] == "ok":
+                break
         errors = [rate["errors"][region] for region in ("both", "neither", "s_only")]
-        cells = [model, method, f"{pair['mdl_spurious']:.0f}", f"{pair['mdl_target']:.0f}"]
+        cells = [
+            model,
+            method,
+            str(rows),
+            f"{pair['mdl_spurious']:.0f}",
+            f"{pair['mdl_target']:.0f}",
+        ]
         cells += [rate["outcome"].replace("_", " ") if e is None else f"{e:.2f}" for e in errors]
         print(f"| {' | '.join(cells + padding_and_control_tokens(settings))} |", flush=True)
 

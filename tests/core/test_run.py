@@ -167,6 +167,13 @@ def test_bad_input_is_refused_before_torch_is_imported(ib, flags, cause):
     assert "torch.nn" not in refused.stderr
 
 
+def test_a_console_that_knows_only_ascii_still_gets_the_table(ib, tiny_checkpoint):
+    flags = "--pairs sva/lexical --preset quick --probe-rows 16"
+    done = ib("probe", tiny_checkpoint(), *flags.split(), PYTHONIOENCODING="ascii")
+    assert done.returncode == 0, done.stderr
+    assert "protocol \\xb7 1 seed" in done.stdout
+
+
 def test_an_unknown_argument_names_the_nearest(run):
     with pytest.raises(inductive_bias.InputError, match="Did you mean 'rates'"):
         run(rate=0.1)

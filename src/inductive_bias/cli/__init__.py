@@ -1,6 +1,7 @@
 """The `ib` command. Each subcommand is a module with `add_arguments(parser)` and `main(args)`."""
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -38,6 +39,9 @@ def main(argv: Sequence[str] | None = None) -> int:
             import_module(f"{__name__}.{name}").add_arguments(command)
     args = parser.parse_args(words)
     name = vars(args).pop("command")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A console that lacks a character must not cost the user the result.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         return int(import_module(f"{__name__}.{name}").main(args))
     except (InputError, OperationError, OSError) as error:

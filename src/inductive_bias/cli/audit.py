@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import sys
 from dataclasses import fields
 
 from inductive_bias.cli.options import add_settings
@@ -70,10 +69,7 @@ def main(args: argparse.Namespace) -> int:
     from inductive_bias.api.audit import audit, describe
 
     result = audit(**options, shortcut=shortcut)
-    output = json.dumps(result.to_dict(), indent=2) if as_json else describe(result)
-    # A console that lacks a character must not cost the user the result.
-    encoding = sys.stdout.encoding or "utf-8"
-    print(output.encode(encoding, errors="backslashreplace").decode(encoding))
+    print(json.dumps(result.to_dict(), indent=2) if as_json else describe(result))
     if limit is not None and (failure := result.failure(limit)):
         raise OperationError(f"The check failed: {failure}.")
     return 0
