@@ -8,7 +8,6 @@ acceptability. The shortcut is a closing "indeed", which leaves acceptability as
 
 import argparse
 import random
-import time
 
 from inductive_bias.api.audit import audit, describe
 from inductive_bias.datasets_scripts.tables import read_table
@@ -79,8 +78,11 @@ def main():
     rows += labelled(spare[: advice.at_most], "bad", advice.at_most)
     after = audit(rows, args.model, rates=[], **options)
     print(f"\nAfter adding {advice.at_most:,} new counterexamples:\n\n{describe(after)}\n")
-    old, new = (result.measurement.present.errors[Region.S_ONLY] for result in (before, after))
-    print(f"s-only error: {old} before, {new} after. {time.process_time():.0f} CPU seconds.")
+    # Once the shortcut is neutral it may point to the other class, which renames the regions.
+    same_rows = Region.S_ONLY if after.points_to == before.points_to else Region.BOTH
+    old = before.measurement.present.errors[Region.S_ONLY]
+    new = after.measurement.present.errors[same_rows]
+    print(f"Error on bad sentences with the shortcut: {old} before, {new} after.")
     if new.high >= old.low:
         raise SystemExit("The two intervals overlap.")
 

@@ -15,7 +15,7 @@ MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 RUNS = [
     *((MINILM, method) for method in ("full", "lora", "top_layers", "head")),
     ("google-bert/bert-base-uncased", "full"),
-    ("distilbert/distilbert-base-uncased", "full"),
+    *(("distilbert/distilbert-base-uncased", method) for method in ("full", "head")),
     ("FacebookAI/roberta-base", "full"),
     ("FacebookAI/xlm-roberta-base", "full"),
     ("openai-community/gpt2", "full"),

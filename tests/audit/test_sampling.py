@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from inductive_bias.api.audit import audit
-from inductive_bias.auditing.sampling import plan_sweep, rows_to_add, shares_at
+from inductive_bias.auditing.sampling import default_rates, plan_sweep, rows_to_add, shares_at
 from inductive_bias.rows import Region
 
 
@@ -94,3 +94,11 @@ def test_each_probe_holds_the_other_feature_fixed(script):
         41,
         11 / 41,
     )
+
+
+def test_the_default_sweep_stops_where_the_shortcut_predicts_nothing():
+    regions = {Region.BOTH: 1000, Region.NEITHER: 1840, Region.S_ONLY: 160, Region.T_ONLY: 1000}
+    *lower, highest = default_rates(regions)
+    assert lower == [Fraction(1, 10), Fraction(1, 5)]
+    assert 160 + rows_to_add(160, 4000, highest) == 1840
+    assert default_rates(regions | {Region.T_ONLY: 0})[-1] == Fraction(35, 100)

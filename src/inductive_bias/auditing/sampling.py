@@ -56,16 +56,17 @@ def apportion(shares: Shares, available: Mapping[Region, int], size: int) -> Cou
 
 
 def default_rates(regions: Mapping[Region, int]) -> list[Fraction]:
-    """Rates above the present one, up to the first at which the shortcut predicts nothing."""
-    rates = []
-    aligned = regions[Region.BOTH] * regions[Region.NEITHER]
-    for rate in _LADDER:
-        if rate > present_rate(regions) * Fraction(5, 4):
-            rates.append(rate)
-            added = rows_to_add(regions[Region.S_ONLY], sum(regions.values()), rate)
-            if (regions[Region.S_ONLY] + added) * regions[Region.T_ONLY] >= aligned:
-                break
-    return rates
+    """Rates above the present one, up to that at which the shortcut predicts nothing.
+
+    Beyond that rate, counterexamples would make it a shortcut to the other class.
+    """
+    rates = [rate for rate in _LADDER if rate > present_rate(regions) * Fraction(5, 4)]
+    if not regions[Region.T_ONLY]:
+        return rates
+    s_only = Fraction(regions[Region.BOTH] * regions[Region.NEITHER], regions[Region.T_ONLY])
+    neutral = s_only / (s_only + sum(regions.values()) - regions[Region.S_ONLY])
+    lower = [rate for rate in rates if rate < neutral]
+    return [*lower, neutral] if lower != rates and neutral > present_rate(regions) else lower
 
 
 def plan_sweep(

@@ -109,7 +109,7 @@ def bracket(regions: Counts, sweep: Sequence[Run]) -> Bracket | None:
 def _advice(found: Bracket | None, sweep: Sequence[Run], target: str) -> str:
     kind = f"rows {describe(Region.S_ONLY, target)}"
     if found is None:
-        reason = "did not show the same reliance" if sweep else "had too few rows to run"
+        reason = "did not show the same reliance" if sweep else "did not run"
         return f"The sweep {reason}, so it gives no number to add. Collect more {kind}."
     caveat = (
         f" Those rates were tried on {sweep[0].rows:,} training rows. Larger sets hold more "
