@@ -22,14 +22,17 @@ from inductive_bias.trainers.recipe import Recipe
 PRESETS = ("paper", "standard", "quick")
 
 
-def peak_gflops(size=2048):
-    left, right = torch.randn(2, size, size)
-    seconds = []
-    for _ in range(10):
-        started = time.perf_counter()
-        left @ right
-        seconds.append(time.perf_counter() - started)
-    return 2 * size**3 / min(seconds) / 1e9
+def peak_gflops():
+    """The best single product, over torch and numpy and several shapes: no one of them is best."""
+    best = 0.0
+    for rows, inner, columns in ((768, 768, 3072), (768, 3072, 768), (2048, 2048, 2048)):
+        left, right = torch.randn(rows, inner), torch.randn(columns, inner)
+        for first, second in ((left, right.T), (left.numpy(), right.numpy().T)):
+            for _ in range(10):
+                started = time.perf_counter()
+                first @ second
+                best = max(best, 2 * rows * inner * columns / (time.perf_counter() - started))
+    return best / 1e9
 
 
 def our_trainer(checkpoint, model, preset, rows, epochs):
