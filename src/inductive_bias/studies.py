@@ -19,6 +19,8 @@ from inductive_bias.records import (
 )
 from inductive_bias.rows import Feature, Region
 
+WEAK_COMPRESSION = 1.1
+
 
 def _worst(outcomes: Iterable[Outcome]) -> Outcome:
     found = set(outcomes) or {Outcome.NOT_RUN}
@@ -99,6 +101,12 @@ class ProbeSummary:
     @property
     def accuracy(self) -> float | None:
         return self._mean(record.result.accuracy for record in self.records)
+
+    @property
+    def found_nothing(self) -> bool:
+        """The code is about as long as guessing, so it is a ceiling and not the feature's cost."""
+        bits = self.mdl_bits
+        return bits is not None and self.records[0].result.uniform_bits < WEAK_COMPRESSION * bits
 
 
 @dataclass(frozen=True)

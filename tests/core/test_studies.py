@@ -6,6 +6,7 @@ import pytest
 from record_factory import PROTOCOL, finetune_record, probe_record, sweep_records
 
 from inductive_bias.api.results import RunResults
+from inductive_bias.api.text_tables import probe_table
 from inductive_bias.records import Adaptation, Outcome
 from inductive_bias.rows import Feature
 from inductive_bias.studies import group_studies, summarise_pair
@@ -95,3 +96,10 @@ def test_rho_is_printed_and_keeps_the_never_solved_pairs():
 def test_different_settings_are_never_pooled(change):
     studies = group_studies([finetune_record(), finetune_record(s_only_error=1, seed=1, **change)])
     assert sorted(study.pairs[0].rates[0].s_only_error for study in studies) == [0, 1]
+
+
+@pytest.mark.parametrize(("target_bits", "warns"), [(1990, True), (1500, False)])
+def test_a_ratio_from_a_probe_that_only_guessed_is_named(target_bits, warns):
+    bits = {Feature.SPURIOUS: 300, Feature.TARGET: target_bits}
+    studies = group_studies(probe_record("a/b", feature, bits[feature]) for feature in Feature)
+    assert ("the ratio says little: a/b" in probe_table(studies, [0])) is warns

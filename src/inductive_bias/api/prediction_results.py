@@ -121,6 +121,7 @@ class Predictions:
                 "",
                 "These are forecasts from the ratio, not measurements. `ib run` measures.",
                 *(caveat for caveat, applies in caveats.items() if applies),
+                *text_tables.notes([study], self._seeds),
                 *skill_lines(basis),
             ]
         )

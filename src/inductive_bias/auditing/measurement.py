@@ -11,9 +11,9 @@ from inductive_bias.auditing.sampling import Counts, Pools
 from inductive_bias.auditing.verdict import percent, summarise_run
 from inductive_bias.records import FinetuneRecord, Outcome, ProbeRecord
 from inductive_bias.rows import Feature, Region, Row, Splits, content_hash
+from inductive_bias.studies import WEAK_COMPRESSION
 
 PAIR = "audit/shortcut"
-_WEAK_COMPRESSION = 1.1
 
 
 class Learner(Protocol):
@@ -50,7 +50,7 @@ def _extractability(
         bits[feature] = fmean(lengths)
     spurious, target = bits[Feature.SPURIOUS], bits[Feature.TARGET]
     size = len(sets[Feature.TARGET])
-    if size / min(spurious, target) < _WEAK_COMPRESSION:
+    if size / min(spurious, target) < WEAK_COMPRESSION:
         notes.append("Neither probe did much better than guessing, so the MDL ratio says little.")
     return Extractability(size, spurious, target, spurious / target)
 
