@@ -155,7 +155,7 @@ def rank_studies(studies: Iterable[Study], dataset: str | None = None) -> list[B
             versions = tuple((pair.pair, pair.data_version) for pair in pairs)
             groups[study.protocol, versions, study.rates].append(Entry(study))
     boards = [
-        Board(*key, tuple(sorted(entries, key=lambda entry: entry.standing)))
+        Board(*key, tuple(sorted(entries, key=lambda entry: (entry.standing, -entry.solved))))
         for key, entries in groups.items()
     ]
     return sorted(boards, key=lambda board: (-len(board.entries), -len(board.pairs)))

@@ -132,11 +132,13 @@ def failed_rates(pair: PairSummary) -> list[str]:
     return [f"{outcome.words} at {rates_words(failed)}" for outcome, failed in rates.items()]
 
 
-def finetune_notes(pair: PairSummary) -> list[str]:
+def row_notes(pair: PairSummary) -> list[str]:
     """The seeds behind a pair's numbers, and whatever went wrong."""
+    blind = pair.spurious.found_nothing or pair.target.found_nothing
+    of_probes = ["a probe did little better than guessing"] if blind else []
     if not any(rate.records for rate in pair.rates):
-        return [Outcome.NOT_RUN.words]
+        return [f"fine-tuning {Outcome.NOT_RUN.words}", *of_probes]
     notes = [seeds_words(len(rate.records) for rate in pair.rates), *failed_rates(pair)]
     if misfit := [rate.rate for rate in pair.rates if rate.misfit_counterexamples]:
         notes.append(f"s-only training rows still wrong at {rates_words(misfit)}")
-    return notes
+    return notes + of_probes

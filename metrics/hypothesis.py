@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Literal
 
 from inductive_bias.errors import unknown_name
-from inductive_bias.metrics.correlation import Correlation, spearman
+from inductive_bias.metrics.correlation import FEWEST_PAIRS, Correlation, spearman
 from inductive_bias.records import Outcome
 from inductive_bias.studies import PairSummary
 
@@ -41,6 +41,8 @@ def correlate(
         ratios.append(ratio)
         values.append(value)
     found = spearman(ratios, values, names=("the ratio", name))
+    if len(ranked_last) == len(values) >= FEWEST_PAIRS:
+        found = replace(found, undefined_reason="every pair failed, so all are tied last")
     return replace(found, left_out=tuple(left_out), ranked_last=tuple(ranked_last))
 
 

@@ -6,7 +6,7 @@ import pytest
 from record_factory import PROTOCOL, finetune_record, probe_record, sweep_records
 
 from inductive_bias.api.results import RunResults
-from inductive_bias.api.text_tables import probe_table
+from inductive_bias.api.text_tables import probe_table, run_table
 from inductive_bias.records import Adaptation, Outcome
 from inductive_bias.rows import Feature
 from inductive_bias.studies import group_studies, summarise_pair
@@ -103,3 +103,10 @@ def test_a_ratio_from_a_probe_that_only_guessed_is_named(target_bits, warns):
     bits = {Feature.SPURIOUS: 300, Feature.TARGET: target_bits}
     studies = group_studies(probe_record("a/b", feature, bits[feature]) for feature in Feature)
     assert ("the ratio says little: a/b" in probe_table(studies, [0])) is warns
+
+
+def test_rho_says_so_when_every_pair_failed():
+    records = sweep_records({f"a/{n}": n for n in range(1, 5)}, rates=[0])
+    records += [finetune_record(f"a/{n}", outcome=Outcome.DID_NOT_FIT) for n in range(1, 5)]
+    (study,) = group_studies(records)
+    assert "average F: undefined: every pair failed" in run_table(study, [0])

@@ -131,7 +131,7 @@ def test_the_papers_filter_needs_both_probes_above_90_percent():
 
 
 def test_the_reason_names_the_constant_measure():
-    pairs = [pair(str(ratio), ratio, 90, 90, 90) for ratio in (1, 2, 3, 4)]
+    pairs = [pair(str(ratio), ratio, 90, 90, 0) for ratio in (1, 2, 3, 4)]
     found = correlate(pairs, "evidence_needed")
     assert found.undefined_reason == "the evidence needed is the same for every pair"
     with pytest.raises(InputError, match="average_f"):
