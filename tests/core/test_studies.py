@@ -102,7 +102,7 @@ def test_different_settings_are_never_pooled(change):
 def test_a_ratio_from_a_probe_that_only_guessed_is_named(target_bits, warns):
     bits = {Feature.SPURIOUS: 300, Feature.TARGET: target_bits}
     studies = group_studies(probe_record("a/b", feature, bits[feature]) for feature in Feature)
-    assert ("the ratio says little: a/b" in probe_table(studies, [0])) is warns
+    assert ("its ratio says little: a/b" in probe_table(studies, [0])) is warns
 
 
 def test_rho_says_so_when_every_pair_failed():

@@ -94,7 +94,7 @@ def notes(studies: Sequence[Study], seeds: Sequence[int]) -> list[str]:
         found.append(_MISFIT_NOTE)
     if blind := [p.pair for p in pairs if p.spurious.found_nothing or p.target.found_nothing]:
         names = wording.plain(", ".join(dict.fromkeys(blind)))
-        found.append(f"A probe did little better than guessing, so the ratio says little: {names}.")
+        found.append(f"A probe did little better than guessing, so its ratio says little: {names}.")
     counts = [len(rate.records) for rate in rates] + [len(probe.records) for probe in probes]
     if any(0 < count < len(seeds) for count in counts):
         found.append("Some values lack seeds that are still to run, so they are not final.")
