@@ -13,7 +13,8 @@ from collections.abc import Callable
 from typing import Any
 
 from inductive_bias.datasets_scripts.registry import PAIRS, resolve_pairs
-from inductive_bias.datasets_scripts.splits import PAPER_RATES, probe_rows, task_splits
+from inductive_bias.datasets_scripts.splits import probe_rows, task_splits
+from inductive_bias.presets import PAPER_RATES
 from inductive_bias.rows import Feature
 
 

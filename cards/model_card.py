@@ -15,6 +15,7 @@ from huggingface_hub import (
 
 from inductive_bias.cards import wording
 from inductive_bias.cards.card_text import render_card
+from inductive_bias.datasets_scripts.registry import DATASETS
 from inductive_bias.files import write_atomically
 from inductive_bias.metrics.regions import F_NAME, f_score
 from inductive_bias.records import FinetuneJob, FinetuneRecord, ModelIdentity, Outcome, fingerprint
@@ -22,7 +23,6 @@ from inductive_bias.studies import RateSummary
 
 EVAL_RESULTS_PATH = ".eval_results/inductive_bias.yaml"
 LOCAL_NAMESPACE = "ib"
-BUILT_IN_DATASETS = ("sva", "npi", "gap", "toy")
 
 
 def write_model_card(record: FinetuneRecord, folder: Path) -> None:
@@ -43,7 +43,7 @@ def model_repo_name(job: FinetuneJob) -> str:
 def dataset_id(job: FinetuneJob, namespace: str) -> str | None:
     """`None` for a pair of the user's own, which is in no published dataset."""
     dataset = job.pair.partition("/")[0]
-    return f"{namespace}/{dataset}" if dataset in BUILT_IN_DATASETS else None
+    return f"{namespace}/{dataset}" if dataset in DATASETS else None
 
 
 def _config(job: FinetuneJob) -> str:

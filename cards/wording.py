@@ -134,8 +134,7 @@ def failed_rates(pair: PairSummary) -> list[str]:
 
 def row_notes(pair: PairSummary) -> list[str]:
     """The seeds behind a pair's numbers, and whatever went wrong."""
-    blind = pair.spurious.found_nothing or pair.target.found_nothing
-    of_probes = ["a probe did little better than guessing"] if blind else []
+    of_probes = ["a probe did little better than guessing"] if pair.a_probe_found_nothing else []
     if not any(rate.records for rate in pair.rates):
         return [f"fine-tuning {Outcome.NOT_RUN.words}", *of_probes]
     notes = [seeds_words(len(rate.records) for rate in pair.rates), *failed_rates(pair)]

@@ -6,8 +6,9 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from inductive_bias.datasets_scripts.pairs import Pair
-from inductive_bias.datasets_scripts.splits import PAPER_RATES, probe_rows, task_splits
+from inductive_bias.datasets_scripts.splits import probe_rows, task_splits
 from inductive_bias.errors import InputError, unknown_name
+from inductive_bias.presets import PAPER_RATES
 from inductive_bias.rows import Feature, Row
 
 _NAME = re.compile(

@@ -15,12 +15,11 @@ from inductive_bias.datasets_scripts.pairs import WITHOUT_T_ONLY, Pair
 from inductive_bias.errors import InputError
 from inductive_bias.rows import Feature, Region, Row, Splits
 
-PAPER_RATES = (0.0, 0.001, 0.01, 0.05, 0.1, 0.2, 0.5)
 MAX_ROWS = 5_000_000
 # The regions of each probing set, as (label 1, label 0). The other feature is held fixed.
 PROBE_REGIONS = {
-    Feature.TARGET: (Region.BOTH, Region.S_ONLY),
     Feature.SPURIOUS: (Region.S_ONLY, Region.NEITHER),
+    Feature.TARGET: (Region.BOTH, Region.S_ONLY),
 }
 
 # A source has run dry when this many draws in a row bring under 1% new sentences.

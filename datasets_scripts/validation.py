@@ -8,12 +8,12 @@ from itertools import pairwise
 from inductive_bias.datasets_scripts.cues import CUES, CueScore, cue_score
 from inductive_bias.datasets_scripts.pairs import Pair
 from inductive_bias.datasets_scripts.splits import (
-    PAPER_RATES,
     distinct_rows,
     probe_rows,
     s_only_count,
     task_splits,
 )
+from inductive_bias.presets import PAPER_RATES
 from inductive_bias.rows import Feature, Region, Row, Splits
 
 # For each class. Half are held out, so a fair coin's accuracy has a standard error of 0.8 points.

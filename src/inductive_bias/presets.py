@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from inductive_bias.records import Protocol
 
-_PAPER_RATES = (0.0, 0.001, 0.01, 0.05, 0.1, 0.2, 0.5)
+PAPER_RATES = (0.0, 0.001, 0.01, 0.05, 0.1, 0.2, 0.5)
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ PRESETS = {
         learning_rate=5e-5,
         encoder_decoder_learning_rate=3e-4,
         probe="finetuned",
-        rates=_PAPER_RATES,
+        rates=PAPER_RATES,
         seeds=(0, 1, 2),
     ),
     "paper": Preset(
@@ -71,7 +71,7 @@ PRESETS = {
         learning_rate=2e-5,
         encoder_decoder_learning_rate=1e-4,
         probe="finetuned",
-        rates=_PAPER_RATES,
+        rates=PAPER_RATES,
         seeds=(0, 1, 2),
     ),
 }

@@ -127,6 +127,10 @@ class PairSummary:
         return _worst([self.spurious.outcome, self.target.outcome])
 
     @property
+    def a_probe_found_nothing(self) -> bool:
+        return self.spurious.found_nothing or self.target.found_nothing
+
+    @property
     def relative_extractability(self) -> float | None:
         spurious, target = self.spurious.mdl_bits, self.target.mdl_bits
         return None if spurious is None or target is None else spurious / target

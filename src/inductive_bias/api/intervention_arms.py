@@ -17,7 +17,6 @@ from inductive_bias.trainers.teaching import Pupil
 def all_tasks(
     base: Experiment, chosen: InterveneSettings, rows: PairRows, lesson: Lesson
 ) -> Iterator[Task]:
-
     yield from sweeping.plan_pair(base, rows, [base.default_probe]).tasks
     for taught in (lesson, lesson.shuffled()):
         for seed in chosen.chosen_seeds:
@@ -31,7 +30,6 @@ def all_tasks(
 def _measure_arm(
     base: Experiment, chosen: InterveneSettings, rows: PairRows, lesson: Lesson | None
 ) -> Arm:
-
     plans, taught = [], []
     for seed in chosen.chosen_seeds:
         after = f"after {lesson.name}" if lesson else "with no lesson"

@@ -14,7 +14,6 @@ from inductive_bias.settings import InterveneSettings
 
 
 def _own_lesson(data: str, chosen: InterveneSettings) -> Lesson:
-
     texts = list(chosen.text or ())
     table, names = open_table(data, texts + ([chosen.label] if chosen.label else []), None, None)
     text_columns, label = choose_columns(table, texts, chosen.label, None)
@@ -40,7 +39,6 @@ def _own_lesson(data: str, chosen: InterveneSettings) -> Lesson:
 
 
 def lessons_for(chosen: InterveneSettings, pairs: list[PairRows]) -> list[Lesson]:
-
     if chosen.data is not None:
         return [_own_lesson(chosen.data, chosen)] * len(pairs)
     feature = Feature(str(chosen.teach))

@@ -92,7 +92,7 @@ def notes(studies: Sequence[Study], seeds: Sequence[int]) -> list[str]:
     found = [note for outcome, note in _OUTCOME_NOTES.items() if outcome in outcomes]
     if any(rate.outcome is Outcome.OK and rate.misfit_counterexamples for rate in rates):
         found.append(_MISFIT_NOTE)
-    if blind := [p.pair for p in pairs if p.spurious.found_nothing or p.target.found_nothing]:
+    if blind := [p.pair for p in pairs if p.a_probe_found_nothing]:
         names = wording.plain(", ".join(dict.fromkeys(blind)))
         found.append(f"A probe did little better than guessing, so its ratio says little: {names}.")
     counts = [len(rate.records) for rate in rates] + [len(probe.records) for probe in probes]

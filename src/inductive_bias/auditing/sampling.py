@@ -7,6 +7,7 @@ from math import ceil, floor
 
 from inductive_bias.auditing.examples import Examples, Indices, Mask
 from inductive_bias.auditing.partition import Partition
+from inductive_bias.datasets_scripts.splits import PROBE_REGIONS
 from inductive_bias.rows import Feature, Region, Row, Splits
 
 Counts = dict[Region, int]
@@ -165,11 +166,7 @@ class Pools:
 
     def probing_sets(self, cap: int) -> dict[Feature, tuple[Row, ...]]:
         """Two balanced sets of one size, each with the other feature held fixed, or none."""
-        contrasts = {
-            Feature.SPURIOUS: (Region.S_ONLY, Region.NEITHER),
-            Feature.TARGET: (Region.BOTH, Region.S_ONLY),
-        }
-        each = min(cap // 2, *(len(self.train[r]) for pair in contrasts.values() for r in pair))
+        each = min(cap // 2, *(len(self.train[r]) for pair in PROBE_REGIONS.values() for r in pair))
         if 2 * each < MIN_PROBE_ROWS:
             return {}
         return {
@@ -178,5 +175,5 @@ class Pools:
                 for place in range(each)
                 for region in (present, absent)
             )
-            for feature, (present, absent) in contrasts.items()
+            for feature, (present, absent) in PROBE_REGIONS.items()
         }
