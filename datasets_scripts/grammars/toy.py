@@ -22,8 +22,8 @@ _SITES: dict[str, list[tuple[int, ...]]] = {
 }
 
 
-def write(target: str, dice: Dice, region: Region) -> str:
-    symbols = dice.distinct(_FILLERS, LENGTH)
+def write(target: str, dice: Dice, region: Region, fillers: range = _FILLERS) -> str:
+    symbols = dice.distinct(fillers, LENGTH)
     # The 2 avoids the site even where t fails, or its position would be a cue to t.
     site = dice.pick(_SITES[target])
     if region.target:

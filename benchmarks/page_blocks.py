@@ -1,0 +1,29 @@
+"""The parts of a docs page that are made from records."""
+
+import re
+from pathlib import Path
+
+DOCS = Path(__file__).parent.parent / "docs"
+RECORDS = Path(__file__).parent / "records"
+
+
+def table(heading, rows):
+    lines = [heading, ["---"] * len(heading), *rows]
+    return "\n".join("| " + " | ".join(line).replace("*", r"\*") + " |" for line in lines)
+
+
+def filled(page, blocks):
+    """The page's text, with each block between its `begin` and `end` comments."""
+    return re.sub(
+        r"(<!-- begin (\w+) -->).*?(<!-- end -->)",
+        lambda found: f"{found[1]}\n{blocks[found[2]]}\n{found[3]}",
+        page.read_text(encoding="utf-8"),
+        flags=re.DOTALL,
+    )
+
+
+def rho_words(found):
+    if found.rho is None:
+        return "undefined"
+    low, high = found.interval
+    return f"{found.rho:.2f} ({low:.2f} to {high:.2f})"
