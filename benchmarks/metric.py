@@ -9,7 +9,9 @@ ours includes it. FILE.npz holds arrays `features` and `labels`.
 """
 
 import argparse
+import cProfile
 import json
+import pstats
 import tempfile
 import time
 import tracemalloc
@@ -111,6 +113,15 @@ def growth(metric, repeats):
     return {"runs": costs, "growth": {key: costs[1][key] / costs[0][key] for key in costs[0]}}
 
 
+def profile(metric, features, labels):
+    """The functions that take the most time themselves, as shares."""
+    with cProfile.Profile() as profiler:
+        metric.compute(predictions=features, references=labels)
+    found = pstats.Stats(profiler).get_stats_profile()
+    shares = {name: each.tottime / found.total_tt for name, each in found.func_profiles.items()}
+    return dict(sorted(shares.items(), key=lambda item: -item[1])[:8])
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--features", type=Path)
@@ -127,6 +138,7 @@ def main():
         export_metric(folder)
         metric = evaluate.load(str(folder), cache_dir=temporary)
         results = {name: compare(metric, *arrays, args.repeats) for name, arrays in data.items()}
+        results["profile_on_independent_columns"] = profile(metric, *data["independent_columns"])
         results["ten_times_the_rows"] = growth(metric, args.repeats)
     print(json.dumps(results, indent=2))
 

@@ -70,8 +70,9 @@ def main():
         for name, speed in speeds.items():
             share = 6 * weights * tokens * speed / 1e9 / peak
             print(f"{pair.name:<14}{name:<15}{speed:6.1f} rows/s{share:6.0%} of the peak")
-    print(f"Profile of standard on {pair.name}:")
-    print_profile(our_trainer(checkpoint, args.model, "standard", rows, 1))
+    for preset in ("standard", "quick"):
+        print(f"Profile of {preset} on {pair.name}:")
+        print_profile(our_trainer(checkpoint, args.model, preset, rows, 1))
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@ import math
 import shutil
 
 import pytest
+from stored_interventions import read_comparisons
 
 import inductive_bias
 from inductive_bias.store import Store
@@ -58,6 +59,9 @@ def test_a_lesson_makes_its_feature_easier_and_the_control_does_not(intervene, e
     )
     assert found["lesson_minus_control"]["log2_ratio"]["mean"] == pytest.approx(total / 3)
     assert "easy, taught the labels of lesson.csv" in str(results)
+    assert [stored.to_dict() for stored in read_comparisons(tmp_path / "out")] == [
+        measured.to_dict() for measured in results._comparisons
+    ]
 
 
 @pytest.mark.parametrize("kind", ["bert", "gpt2", "t5"])

@@ -85,7 +85,7 @@ class Comparison:
             "lesson_minus_control": effects,
         }
 
-    def lines(self) -> list[str]:
+    def rows(self) -> list[list[str]]:
         rows = [["arm", "lesson accuracy", *text_tables.result_headings(self.lesson.study.rates)]]
         rows += [
             [
@@ -95,15 +95,18 @@ class Comparison:
             ]
             for name, arm in self.arms.items()
         ]
+        return rows
+
+    def lines(self) -> list[str]:
         title = wording.plain(f"{self.lesson.pair.pair}, taught {self.lesson_name}")
         effects = [
-            f"Lesson minus control, {words}: {_effect_words(self.effect(measure))}"
+            f"Lesson minus control, {words}: {effect_words(self.effect(measure))}"
             for measure, words in _MEASURES.items()
         ]
-        return [title, *text_tables.grid(rows), *effects, ""]
+        return [title, *text_tables.grid(self.rows()), *effects, ""]
 
 
-def _effect_words(effect: Effect | None) -> str:
+def effect_words(effect: Effect | None) -> str:
     if effect is None:
         return "undefined, because a seed has no value"
     if effect.interval is None:
