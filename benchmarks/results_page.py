@@ -1,4 +1,4 @@
-"""Rewrite the tables and figures of docs/results.md from the shipped records.
+"""Rewrite the tables and figures of docs/results.md and docs/performance.md from stored records.
 
     python benchmarks/results_page.py
 
@@ -6,88 +6,164 @@ The text outside the `begin` and `end` comments is kept.
 """
 
 import re
-from pathlib import Path
+from itertools import groupby
+
+import preset_agreement
+from page_blocks import DOCS, RECORDS, filled, rho_words, table
+from stored_interventions import read_comparisons
 
 from inductive_bias.api import text_tables
 from inductive_bias.api.forecasting import Basis
-from inductive_bias.api.prediction_results import skill_lines
+from inductive_bias.api.intervention_results import effect_words
 from inductive_bias.cards import drawing, figures, wording
-from inductive_bias.cards.correlations import correlation_words, study_correlations
+from inductive_bias.cards.correlations import ALL_DATASETS, study_correlations
 from inductive_bias.cards.sources import shipped_folders
 from inductive_bias.files import write_atomically
-from inductive_bias.presets import PRESETS
+from inductive_bias.metrics.correlation import FEWEST_PAIRS
 from inductive_bias.rows import Region
 from inductive_bias.store import read_records
 from inductive_bias.studies import group_studies
 
-PAGE = Path(__file__).parent.parent / "docs" / "results.md"
+# MDL(s) / MDL(t) at full size, as Lovering et al. (2021) published it.
+PAPER_RATIOS = {
+    "contains_1": 1.259,
+    "prefix_duplicate": 0.002,
+    "adjacent_duplicate": 0.001,
+    "first_last": 0.001,
+}
 
 
-def table(heading, rows):
-    lines = [heading, ["---"] * len(heading), *rows]
-    return "\n".join("| " + " | ".join(line).replace("*", r"\*") + " |" for line in lines)
+def short_name(study):
+    return wording.model_name(study.model).rpartition("/")[2]
 
 
-def title(study):
-    return f"{wording.study_title(study)} · {wording.study_settings(study)}"
-
-
-def figure_name(study):
-    words = f"{study.model.name.rpartition('/')[2]} {study.protocol.name} {study.probe.kind}"
-    return f"images/{'-'.join(re.findall('[a-z0-9]+', words.lower()))}.png"
+def probe_name(study):
+    return "fine-tuned" if study.probe.kind == "finetuned" else "frozen"
 
 
 def has_correlation(study):
-    return len(study.pairs) >= 4
+    return len(study.pairs) >= FEWEST_PAIRS
 
 
-def correlations(studies):
-    rows = [
-        [
-            wording.model_name(study.model).rpartition("/")[2],
-            study.probe.kind,
-            row.against.replace("_f", " F").replace("_", " "),
-            "both probes above 90%" if row.accurate_probes_only else row.within,
-            correlation_words(row.found),
+def has_figure(study):
+    return has_correlation(study) and study.probe.kind == "finetuned"
+
+
+def figure_name(study):
+    words = f"{short_name(study)} {study.protocol.name}".lower()
+    return f"images/{'-'.join(re.findall('[a-z0-9]+', words))}.png"
+
+
+def figure_link(study):
+    return f"![{short_name(study)}: s-only error against rate]({figure_name(study)})"
+
+
+def correlation_table(studies, columns):
+    """`columns` maps a heading to the measure, the dataset, and whether probes must be accurate."""
+    rows = []
+    for study in filter(has_correlation, studies):
+        found = {
+            (row.against, row.within, row.accurate_probes_only): row.found
+            for row in study_correlations(study)
+        }
+        cells = [f"{rho_words(found[key])}, n = {found[key].pairs}" for key in columns.values()]
+        rows.append([short_name(study), f"`{study.protocol.name}`", probe_name(study), *cells])
+    return table(["model", "preset", "probe", *columns], rows)
+
+
+def _skill(measure):
+    found = measure.held_out
+    if found is None:
+        return "untested"
+    verdict = "" if found.beats_guessing else ", no better"
+    errors = f"{found.mean_error:.3f} against {found.mean_error_of_guessing:.3f}"
+    return f"{errors}{verdict}; {found.coverage:.0%} of {found.points}"
+
+
+def prediction_table(records, studies):
+    kinds = {(s.protocol, s.probe.kind): s for s in filter(has_correlation, studies)}
+    rows = []
+    for (protocol, kind), study in kinds.items():
+        basis = Basis.of(records, protocol, kind)
+        models = ", ".join(model.name.rpartition("/")[2] for model in basis.models)
+        skills = map(_skill, (basis.average_f, basis.evidence_step))
+        rows.append([f"`{protocol.name}`", probe_name(study), models, *skills])
+    return table(["preset", "probe", "fitted on", "average F", "evidence needed"], rows)
+
+
+def pair_sections(studies):
+    """One table for each set of fine-tunes, with a second probe's ratio beside the first's."""
+    for _, group in groupby(studies, lambda s: (s.model, s.protocol, s.adaptation)):
+        first, *others = group
+        ratios = [{pair.pair: wording.ratio_words(pair) for pair in s.pairs} for s in others]
+        heading = ["pair", *text_tables.result_headings(first.rates)]
+        rows = [
+            [pair.pair, *text_tables.result_cells(pair), *(ratio[pair.pair] for ratio in ratios)]
+            for pair in figures.by_ratio(first.pairs)
         ]
-        for study in filter(has_correlation, studies)
-        for row in study_correlations(study)
-        if not row.accurate_probes_only or row.within == "all datasets"
+        yield f"### {wording.study_title(first)} · {wording.study_settings(first)}"
+        yield from [figure_link(first)] * has_figure(first)
+        yield table([*heading, *(f"{probe_name(study)} ratio" for study in others)], rows)
+
+
+def synthetic_section(study):
+    pairs = {pair.pair.removeprefix("custom/small_"): pair for pair in study.pairs}
+    rows = [
+        [target, *text_tables.result_cells(pairs[target]), f"{ratio:g}"]
+        for target, ratio in PAPER_RATIOS.items()
     ]
-    return table(["model", "probe", "ratio against", "pairs", "result"], rows)
+    heading = ["target", *text_tables.result_headings(study.rates), "paper's ratio"]
+    return f"{table(heading, rows)}\n\n{figure_link(study)}"
 
 
-def study_section(study):
-    heading = ["pair", *text_tables.result_headings(study.rates)]
-    rows = [[pair.pair, *text_tables.result_cells(pair)] for pair in figures.by_ratio(study.pairs)]
-    image = [f"![s-only error against rate]({figure_name(study)})"] * has_correlation(study)
-    return "\n\n".join([f"### {title(study)}", *image, table(heading, rows)])
+def intervention_sections(comparisons):
+    for each in comparisons:
+        study = each.no_lesson.study
+        yield f"### {short_name(study)}, taught {each.lesson_name}"
+        heading, *rows = each.rows()
+        yield table(heading, rows)
+        ratio, f = (effect_words(each.effect(name)) for name in ("log2_ratio", "average_f"))
+        yield f"Lesson minus control is {f} in average F, and {ratio} in log2 of the ratio."
 
 
-def page_text(records):
-    studies = group_studies(records)
-    prediction = skill_lines(Basis.of(records, PRESETS["quick"].protocol, "linear"))
-    blocks = {
-        "correlations": correlations(studies),
-        "prediction": "\n".join(re.sub("^  ", "- ", line) for line in prediction[:4]),
-        "studies": "\n\n".join(map(study_section, studies)),
+def shipped_studies():
+    records = read_records(shipped_folders())
+    return records, sorted(group_studies(records), key=lambda study: -len(study.pairs))
+
+
+def synthetic_study():
+    (study,) = group_studies(read_records([RECORDS / "synthetic"]))
+    return study
+
+
+def pages():
+    records, studies = shipped_studies()
+    overall = {
+        "average F": ("average_f", ALL_DATASETS, False),
+        "average F, both probes above 90%": ("average_f", ALL_DATASETS, True),
+        "evidence needed": ("evidence_needed", ALL_DATASETS, False),
     }
-    blocks["prediction"] += "".join(f"\n\n{line}" for line in prediction[4:])
-    return re.sub(
-        r"(<!-- begin (\w+) -->).*?(<!-- end -->)",
-        lambda found: f"{found[1]}\n{blocks[found[2]]}\n{found[3]}",
-        PAGE.read_text(encoding="utf-8"),
-        flags=re.DOTALL,
-    )
+    within = {name: ("average_f", name, False) for name in ("sva", "npi", "gap")}
+    results = {
+        "correlations": correlation_table(studies, overall),
+        "datasets": correlation_table(studies, within),
+        "prediction": prediction_table(records, studies),
+        "synthetic": synthetic_section(synthetic_study()),
+        "cause": "\n\n".join(intervention_sections(read_comparisons(RECORDS / "intervention"))),
+        "studies": "\n\n".join(pair_sections(studies)),
+    }
+    agreement = preset_agreement.tables(read_records([RECORDS / "agreement"]))
+    blocks = {DOCS / "results.md": results, DOCS / "performance.md": agreement}
+    return {page: filled(page, found) for page, found in blocks.items()}
 
 
 def main():
-    records = read_records(shipped_folders())
-    write_atomically(PAGE, page_text(records))
+    for page, text in pages().items():
+        write_atomically(page, text)
     with drawing.house_style():
-        for study in filter(has_correlation, group_studies(records)):
+        for study in filter(has_figure, [*shipped_studies()[1], synthetic_study()]):
             figure = figures.error_figure(study, [Region.S_ONLY])
-            drawing.save_figure(figure, PAGE.parent / figure_name(study))
+            drawing.save_figure(figure, DOCS / figure_name(study))
 
 
 if __name__ == "__main__":

@@ -1,25 +1,34 @@
-import runpy
-from pathlib import Path
+import pytest
+import results_page
+from page_blocks import RECORDS
+from small_toy import write_pair_files
 
 import inductive_bias
 from inductive_bias.cards.sources import shipped_folders
-from inductive_bias.store import read_record, read_records
+from inductive_bias.datasets_scripts.registry import resolve_pairs
+from inductive_bias.store import read_record
 
-ROOT = Path(__file__).parents[2]
 
-
-def test_every_shipped_record_is_stored_under_its_own_key():
-    paths = [path for folder in shipped_folders() for path in folder.glob("records/*")]
+@pytest.mark.parametrize("folder", [*shipped_folders(), RECORDS], ids=lambda folder: folder.name)
+def test_every_stored_record_is_under_its_own_key(folder):
+    paths = list(folder.rglob("*.json"))
     assert paths
     assert [read_record(path).job.key for path in paths] == [path.stem for path in paths]
 
 
 def test_the_leaderboard_has_rows_with_no_results_of_ones_own(tmp_path):
-    assert "all-MiniLM-L6-v2" in inductive_bias.leaderboard(out=tmp_path).read_text("utf-8")
+    page = inductive_bias.leaderboard(out=tmp_path).read_text("utf-8")
+    assert "all-MiniLM-L6-v2" in page
+    assert "pythia-14m" in page
 
 
-def test_the_results_page_shows_the_shipped_records():
-    script = runpy.run_path(ROOT / "benchmarks" / "results_page.py")
-    made = script["page_text"](read_records(shipped_folders()))
-    assert "| npi/lexical |" in made
-    assert made == script["PAGE"].read_text(encoding="utf-8")
+def test_the_docs_show_the_stored_records():
+    for page, made in results_page.pages().items():
+        assert "| npi/lexical |" in made
+        assert made == page.read_text(encoding="utf-8")
+
+
+def test_the_small_toy_pairs_are_those_that_were_measured(tmp_path):
+    written = {(pair.name, pair.version) for pair in resolve_pairs(write_pair_files(tmp_path))}
+    measured = results_page.synthetic_study().pairs
+    assert written == {(pair.pair, pair.data_version) for pair in measured}
