@@ -76,7 +76,8 @@ def agreement(own, reference):
     )
 
 
-def _study(studies, preset, probe):
+def _study(studies, preset):
+    probe = PRESETS[preset].probe
     found = [
         study
         for study in studies
@@ -92,13 +93,13 @@ def _study(studies, preset, probe):
 def matched_pairs(records):
     """For each preset, the reference's pairs at the reference's rates."""
     studies = group_studies(records)
-    reference = _study(studies, REFERENCE, PRESETS[REFERENCE].probe)
+    reference = _study(studies, REFERENCE)
     wanted = [(pair.pair, pair.data_version) for pair in reference.pairs]
     matched = {}
     for preset in (REFERENCE, *FASTER):
         pairs = [
             replace(pair, rates=tuple(rate for rate in pair.rates if rate.rate in reference.rates))
-            for pair in _study(studies, preset, PRESETS[preset].probe).pairs
+            for pair in _study(studies, preset).pairs
             if (pair.pair, pair.data_version) in wanted
         ]
         cells = [rate for pair in pairs for rate in pair.rates]

@@ -16,10 +16,10 @@ from inductive_bias.api import text_tables
 from inductive_bias.api.forecasting import Basis
 from inductive_bias.api.intervention_results import effect_words
 from inductive_bias.cards import drawing, figures, wording
-from inductive_bias.cards.correlations import ALL_DATASETS, study_correlations
 from inductive_bias.cards.sources import shipped_folders
 from inductive_bias.files import write_atomically
 from inductive_bias.metrics.correlation import FEWEST_PAIRS
+from inductive_bias.metrics.hypothesis import correlate
 from inductive_bias.rows import Region
 from inductive_bias.store import read_records
 from inductive_bias.studies import group_studies
@@ -58,15 +58,26 @@ def figure_link(study):
     return f"![{short_name(study)}: s-only error against rate]({figure_name(study)})"
 
 
-def correlation_table(studies, columns):
-    """`columns` maps a heading to the measure, the dataset, and whether probes must be accurate."""
+def over_all_pairs(study):
+    return {
+        "average F": correlate(study.pairs),
+        "average F, both probes above 90%": correlate(study.pairs, accurate_probes_only=True),
+        "evidence needed": correlate(study.pairs, "evidence_needed"),
+    }
+
+
+def within_datasets(study):
+    return {
+        name: correlate([pair for pair in study.pairs if pair.dataset == name])
+        for name in ("sva", "npi", "gap")
+    }
+
+
+def correlation_table(studies, correlations_of):
     rows = []
     for study in filter(has_correlation, studies):
-        found = {
-            (row.against, row.within, row.accurate_probes_only): row.found
-            for row in study_correlations(study)
-        }
-        cells = [f"{rho_words(found[key])}, n = {found[key].pairs}" for key in columns.values()]
+        columns = correlations_of(study)
+        cells = [f"{rho_words(found)}, n = {found.pairs}" for found in columns.values()]
         rows.append([short_name(study), f"`{study.protocol.name}`", probe_name(study), *cells])
     return table(["model", "preset", "probe", *columns], rows)
 
@@ -138,15 +149,9 @@ def synthetic_study():
 
 def pages():
     records, studies = shipped_studies()
-    overall = {
-        "average F": ("average_f", ALL_DATASETS, False),
-        "average F, both probes above 90%": ("average_f", ALL_DATASETS, True),
-        "evidence needed": ("evidence_needed", ALL_DATASETS, False),
-    }
-    within = {name: ("average_f", name, False) for name in ("sva", "npi", "gap")}
     results = {
-        "correlations": correlation_table(studies, overall),
-        "datasets": correlation_table(studies, within),
+        "correlations": correlation_table(studies, over_all_pairs),
+        "datasets": correlation_table(studies, within_datasets),
         "prediction": prediction_table(records, studies),
         "synthetic": synthetic_section(synthetic_study()),
         "cause": "\n\n".join(intervention_sections(read_comparisons(RECORDS / "intervention"))),
