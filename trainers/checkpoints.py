@@ -21,9 +21,9 @@ from transformers.utils import logging as transformers_logging
 
 from inductive_bias.errors import InputError
 from inductive_bias.records import ModelIdentity
-from inductive_bias.settings import ModelSettings
+from inductive_bias.settings import BUILT_IN_MODELS, ModelSettings
 from inductive_bias.trainers.encoder_classifier import EncoderClassifier
-from inductive_bias.trainers.lstm import BUILT_IN_MODELS, LstmConfig, build_lstm
+from inductive_bias.trainers.lstm import LstmConfig, build_lstm
 from inductive_bias.trainers.sources import Source, find_source, first_line
 
 LABEL_NAMES = {0: "0", 1: "1"}

@@ -20,9 +20,9 @@ from transformers import (
 from transformers.modeling_outputs import BaseModelOutput, SequenceClassifierOutput
 
 from inductive_bias.errors import InputError, unknown_name
+from inductive_bias.settings import BUILT_IN_MODELS
 from inductive_bias.trainers.word_vectors import load_word_vectors
 
-BUILT_IN_MODELS = ("lstm", "glove-lstm")
 SYMBOLS = 50_000
 _PAD, _UNKNOWN = "[PAD]", "[UNK]"
 # Clitics come apart as in GloVe's vocabulary: "didn't" is "did" and "n't".

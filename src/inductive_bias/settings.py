@@ -11,6 +11,7 @@ from inductive_bias.errors import InputError, unknown_name
 from inductive_bias.presets import PRESETS
 from inductive_bias.records import Adaptation, Protocol
 
+BUILT_IN_MODELS = ("lstm", "glove-lstm")
 METHODS = ("full", "lora", "top_layers", "head", "text_to_text")
 PROBES = ("finetuned", "linear", "mlp")
 POOLINGS = ("mean", "first", "last")

@@ -35,7 +35,9 @@ def test_only_the_probes_run_and_the_forecast_follows_the_fit(tiny_checkpoint, t
     assert pair["average_f"] == {"value": expected.value, "interval": [expected.low, expected.high]}
     assert printed["fit"]["average_f"]["held_out"]["beats_guessing"]
     assert main(["predict", tiny_checkpoint(), *flags]) == 0
-    assert "NO BETTER" not in capsys.readouterr().out
+    table = capsys.readouterr().out
+    assert "NO BETTER" not in table
+    assert "`--rates 0 0.01 0.1 0.5`" in table
 
 
 def test_a_higher_ratio_forecasts_less_evidence_and_never_solved_stays_in_the_fit():
@@ -57,6 +59,27 @@ def test_it_says_so_when_the_ratio_tells_nothing():
         for feature in Feature
     ]
     assert "NO BETTER" in skill_lines(Basis.of(tuned + probes, QUICK, "linear"))[2]
+
+
+@pytest.mark.parametrize(
+    ("stored", "for_lstm", "fitted"),
+    [
+        (["acme/encoder", "glove-lstm"], False, ["acme/encoder"]),
+        (["acme/encoder", "glove-lstm"], True, ["glove-lstm"]),
+        (["glove-lstm"], False, ["glove-lstm"]),
+        (["acme/encoder"], True, ["acme/encoder"]),
+    ],
+)
+def test_lstms_and_pretrained_models_stand_in_for_each_other_only_at_need(stored, for_lstm, fitted):
+    found = [record for model in stored for record in records(model=model)]
+    assert [model.name for model in Basis.of(found, QUICK, "linear", for_lstm).models] == fitted
+
+
+def test_the_command_fits_on_models_of_the_kind_it_was_given(tiny_checkpoint, tmp_path):
+    stored = store_records(tmp_path / "stored", records() + records(model="lstm"))
+    for model, fitted in ((tiny_checkpoint(), "acme/encoder"), ("lstm", "lstm")):
+        found = inductive_bias.predict(model, pairs="toy/contains_1", fit_on=stored, out=tmp_path)
+        assert [each["name"] for each in found.to_dict()["fit"]["models"]] == [fitted]
 
 
 def test_results_without_an_average_f_are_counted():

@@ -9,6 +9,7 @@ from inductive_bias.errors import InputError
 from inductive_bias.metrics import forecast as line
 from inductive_bias.metrics.forecast import FEWEST_POINTS, Forecast, HeldOut, Point
 from inductive_bias.records import Adaptation, ModelIdentity, Outcome, Protocol, Record
+from inductive_bias.settings import BUILT_IN_MODELS
 from inductive_bias.studies import PairSummary, Study, group_studies
 
 
@@ -36,19 +37,18 @@ class Basis:
     pairs: tuple[PairSummary, ...]
 
     @classmethod
-    def of(cls, records: Iterable[Record], protocol: Protocol, probe_kind: str) -> "Basis":
+    def of(
+        cls, records: Iterable[Record], protocol: Protocol, probe_kind: str, for_lstm: bool = False
+    ) -> "Basis":
         deepest: dict[ModelIdentity, Study] = {}
         fitting = [study for study in group_studies(records) if _fits(study, protocol, probe_kind)]
         for study in sorted(fitting, key=lambda study: (study.probe and study.probe.layer) or 0):
             deepest[study.model] = study
-        by_rates: dict[tuple[float, ...], list[tuple[ModelIdentity, PairSummary]]]
-        by_rates = defaultdict(list)
-        for model, study in deepest.items():
-            for pair in study.pairs:
-                complete = all(rate.outcome is not Outcome.NOT_RUN for rate in pair.rates)
-                if complete and pair.relative_extractability is not None:
-                    by_rates[study.rates].append((model, pair))
-        rates, found = max(by_rates.items(), key=lambda item: len(item[1]), default=((), []))
+        # An LSTM starts from nothing, and says little about a pre-trained model, or the reverse.
+        alike = [s for s in deepest.values() if (s.model.name in BUILT_IN_MODELS) == for_lstm]
+        rates, found = _most_pairs_at_the_same_rates(alike)
+        if len(found) < FEWEST_POINTS:
+            rates, found = _most_pairs_at_the_same_rates(deepest.values())
         if len(found) < FEWEST_POINTS:
             raise InputError(
                 f"A forecast needs {FEWEST_POINTS} pairs that were fully fine-tuned and probed "
@@ -90,6 +90,18 @@ class Basis:
         # Rounding errors must not widen the interval by a whole rate.
         low, high = round(step.low, 9), round(step.high, 9)
         return Forecast(rates[round(step.value)], rates[math.floor(low)], rates[math.ceil(high)])
+
+
+def _most_pairs_at_the_same_rates(
+    studies: Iterable[Study],
+) -> tuple[tuple[float, ...], list[tuple[ModelIdentity, PairSummary]]]:
+    by_rates = defaultdict(list)
+    for study in studies:
+        for pair in study.pairs:
+            complete = all(rate.outcome is not Outcome.NOT_RUN for rate in pair.rates)
+            if complete and pair.relative_extractability is not None:
+                by_rates[study.rates].append((study.model, pair))
+    return max(by_rates.items(), key=lambda item: len(item[1]), default=((), []))
 
 
 def _fits(study: Study, protocol: Protocol, probe_kind: str) -> bool:

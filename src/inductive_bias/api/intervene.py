@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from inductive_bias.errors import InputError
-from inductive_bias.settings import InterveneSettings, parse_settings
+from inductive_bias.settings import BUILT_IN_MODELS, InterveneSettings, parse_settings
 
 if TYPE_CHECKING:
     from inductive_bias.api.intervention_results import InterventionResults
@@ -29,7 +29,6 @@ def intervene(model: str, **settings: Any) -> "InterventionResults | DryRun":
     from inductive_bias.api.sweeping import DryRun
     from inductive_bias.trainers.devices import launched_team
     from inductive_bias.trainers.experiment import Experiment
-    from inductive_bias.trainers.lstm import BUILT_IN_MODELS
 
     if chosen.model in BUILT_IN_MODELS:
         raise InputError(

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from inductive_bias.settings import PredictSettings, parse_settings
+from inductive_bias.settings import BUILT_IN_MODELS, PredictSettings, parse_settings
 
 if TYPE_CHECKING:
     from inductive_bias.api.prediction_results import Predictions
@@ -23,7 +23,8 @@ def predict(model: str, **settings: Any) -> "Predictions | DryRun":
 
     check_writable(chosen.out)
     folders = as_folders(chosen.fit_on) if chosen.fit_on else shipped_folders()
-    basis = Basis.of(read_records(folders), chosen.protocol, chosen.probe_kind)
+    for_lstm = chosen.model in BUILT_IN_MODELS
+    basis = Basis.of(read_records(folders), chosen.protocol, chosen.probe_kind, for_lstm)
     rows = PairRows.build_all(chosen, rates=())
 
     from inductive_bias.api import sweeping

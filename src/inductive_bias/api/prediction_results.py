@@ -108,6 +108,7 @@ class Predictions:
             ]
             for pair in study.pairs
         ]
+        rates = " ".join(f"{rate:g}" for rate in basis.rates)
         caveats = {
             "* Outside the ratios that the forecast was fitted on.": any(
                 map(self._extrapolates, study.pairs)
@@ -119,7 +120,8 @@ class Predictions:
                 *text_tables.heading(study, wording.probe_settings(study), self._seeds),
                 *text_tables.grid(rows),
                 "",
-                "These are forecasts from the ratio, not measurements. `ib run` measures.",
+                "These are forecasts from the ratio, not measurements. Both depend on the rates "
+                f"tried: they are what `ib run` would measure with `--rates {rates}`.",
                 *(caveat for caveat, applies in caveats.items() if applies),
                 *text_tables.notes([study], self._seeds),
                 *skill_lines(basis),
