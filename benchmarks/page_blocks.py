@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+from inductive_bias.cards import wording
+
 DOCS = Path(__file__).parent.parent / "docs"
 RECORDS = Path(__file__).parent / "records"
 
@@ -20,6 +22,10 @@ def filled(page, blocks):
         page.read_text(encoding="utf-8"),
         flags=re.DOTALL,
     )
+
+
+def short_name(study):
+    return wording.model_name(study.model).rpartition("/")[2]
 
 
 def rho_words(found):

@@ -6,10 +6,12 @@ The text outside the `begin` and `end` comments is kept.
 """
 
 import re
+from dataclasses import replace
 from itertools import groupby
 
+import paper_models
 import preset_agreement
-from page_blocks import DOCS, RECORDS, filled, rho_words, table
+from page_blocks import DOCS, RECORDS, filled, rho_words, short_name, table
 from stored_interventions import read_comparisons
 
 from inductive_bias.api import text_tables
@@ -31,10 +33,8 @@ PAPER_RATIOS = {
     "adjacent_duplicate": 0.001,
     "first_last": 0.001,
 }
-
-
-def short_name(study):
-    return wording.model_name(study.model).rpartition("/")[2]
+# The one rate that every study has.
+SHARED_RATE = 0.1
 
 
 def probe_name(study):
@@ -42,11 +42,16 @@ def probe_name(study):
 
 
 def has_correlation(study):
-    return len(study.pairs) >= FEWEST_PAIRS
+    tuned = [pair for pair in study.pairs if any(rate.records for rate in pair.rates)]
+    return len(tuned) >= FEWEST_PAIRS
 
 
 def has_figure(study):
-    return has_correlation(study) and study.probe.kind == "finetuned"
+    return has_correlation(study) and study.probe.kind == "finetuned" and len(study.rates) > 1
+
+
+def needs_own_table(study):
+    return has_correlation(study) or study.model.name not in paper_models.MODELS
 
 
 def figure_name(study):
@@ -58,10 +63,15 @@ def figure_link(study):
     return f"![{short_name(study)}: s-only error against rate]({figure_name(study)})"
 
 
+def at_shared_rate(pair):
+    return replace(pair, rates=tuple(rate for rate in pair.rates if rate.rate == SHARED_RATE))
+
+
 def over_all_pairs(study):
     return {
         "average F": correlate(study.pairs),
         "average F, both probes above 90%": correlate(study.pairs, accurate_probes_only=True),
+        f"F at rate {SHARED_RATE}": correlate(list(map(at_shared_rate, study.pairs))),
         "evidence needed": correlate(study.pairs, "evidence_needed"),
     }
 
@@ -78,8 +88,9 @@ def correlation_table(studies, correlations_of):
     for study in filter(has_correlation, studies):
         columns = correlations_of(study)
         cells = [f"{rho_words(found)}, n = {found.pairs}" for found in columns.values()]
-        rows.append([short_name(study), f"`{study.protocol.name}`", probe_name(study), *cells])
-    return table(["model", "preset", "probe", *columns], rows)
+        settings = [f"`{study.protocol.name}`", str(len(study.rates)), probe_name(study)]
+        rows.append([short_name(study), *settings, *cells])
+    return table(["model", "preset", "rates", "probe", *columns], rows)
 
 
 def _skill(measure):
@@ -97,9 +108,10 @@ def prediction_table(records, studies):
     for (protocol, kind), study in kinds.items():
         basis = Basis.of(records, protocol, kind)
         models = ", ".join(model.name.rpartition("/")[2] for model in basis.models)
+        rates = wording.rates_words(basis.rates)
         skills = map(_skill, (basis.average_f, basis.evidence_step))
-        rows.append([f"`{protocol.name}`", probe_name(study), models, *skills])
-    return table(["preset", "probe", "fitted on", "average F", "evidence needed"], rows)
+        rows.append([f"`{protocol.name}`", probe_name(study), models, rates, *skills])
+    return table(["preset", "probe", "fitted on", "rates", "average F", "evidence needed"], rows)
 
 
 def pair_sections(studies):
@@ -155,7 +167,8 @@ def pages():
         "prediction": prediction_table(records, studies),
         "synthetic": synthetic_section(synthetic_study()),
         "cause": "\n\n".join(intervention_sections(read_comparisons(RECORDS / "intervention"))),
-        "studies": "\n\n".join(pair_sections(studies)),
+        "studies": "\n\n".join(pair_sections(filter(needs_own_table, studies))),
+        **paper_models.tables([*records, *read_records([RECORDS / "extra"])]),
     }
     agreement = preset_agreement.tables(read_records([RECORDS / "agreement"]))
     blocks = {DOCS / "results.md": results, DOCS / "performance.md": agreement}

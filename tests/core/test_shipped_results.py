@@ -1,3 +1,4 @@
+import paper_models
 import pytest
 import results_page
 from page_blocks import RECORDS
@@ -6,7 +7,8 @@ from small_toy import write_pair_files
 import inductive_bias
 from inductive_bias.cards.sources import shipped_folders
 from inductive_bias.datasets_scripts.registry import resolve_pairs
-from inductive_bias.store import read_record
+from inductive_bias.store import read_record, read_records
+from inductive_bias.studies import group_studies
 
 
 @pytest.mark.parametrize("folder", [*shipped_folders(), RECORDS], ids=lambda folder: folder.name)
@@ -18,8 +20,8 @@ def test_every_stored_record_is_under_its_own_key(folder):
 
 def test_the_leaderboard_has_rows_with_no_results_of_ones_own(tmp_path):
     page = inductive_bias.leaderboard(out=tmp_path).read_text("utf-8")
-    assert "all-MiniLM-L6-v2" in page
-    assert "pythia-14m" in page
+    for model in ("all-MiniLM-L6-v2", "pythia-14m", "glove-lstm", *paper_models.MODELS):
+        assert model in page
 
 
 def test_the_docs_show_the_stored_records():
@@ -32,3 +34,9 @@ def test_the_small_toy_pairs_are_those_that_were_measured(tmp_path):
     written = {(pair.name, pair.version) for pair in resolve_pairs(write_pair_files(tmp_path))}
     measured = results_page.synthetic_study().pairs
     assert written == {(pair.pair, pair.data_version) for pair in measured}
+
+
+def test_each_shipped_pair_has_every_rate_of_its_study():
+    """One job at a stray rate would take the average F from every other pair of its study."""
+    for study in group_studies(r for r in read_records(shipped_folders()) if r.kind == "finetune"):
+        assert all(rate.records for pair in study.pairs for rate in pair.rates), study.model

@@ -30,12 +30,12 @@ def grid(rows: Sequence[Sequence[str]], text_columns: int = 1) -> list[str]:
     ]
 
 
-def _extractability(pair: PairSummary) -> list[str]:
+def extractability_cells(pair: PairSummary) -> list[str]:
     bits = [wording.number(p.mdl_bits, p.outcome, ".0f") for p in (pair.spurious, pair.target)]
     return [*bits, wording.ratio_words(pair)]
 
 
-def _s_only_error(rate: RateSummary) -> str:
+def s_only_error_words(rate: RateSummary) -> str:
     if rate.s_only_error is not None:
         return f"{rate.s_only_error:.3f}{'*' if rate.misfit_counterexamples else ''}"
     failed = sum(record.result.outcome is rate.outcome for record in rate.records)
@@ -53,7 +53,7 @@ def _transfer(study: Study) -> list[str]:
         [
             wording.plain(pair.pair),
             f"{rate.rate:g}",
-            _s_only_error(rate),
+            s_only_error_words(rate),
             *(wording.number(rate.transfer.get(name), rate.outcome) for name in files),
         ]
         for pair, rate in rates
@@ -114,8 +114,8 @@ def result_headings(rates: Sequence[float]) -> list[str]:
 
 def result_cells(pair: PairSummary) -> list[str]:
     return [
-        *_extractability(pair),
-        *map(_s_only_error, pair.rates),
+        *extractability_cells(pair),
+        *map(s_only_error_words, pair.rates),
         wording.number(pair.average_f, pair.average_f_outcome),
         wording.evidence_words(pair),
     ]
@@ -143,7 +143,7 @@ def probe_table(studies: Sequence[Study], seeds: Sequence[int]) -> str:
         [
             wording.plain(pair.pair),
             wording.probe_words(study.probe),
-            *_extractability(pair),
+            *extractability_cells(pair),
             *(wording.number(p.accuracy, p.outcome) for p in (pair.spurious, pair.target)),
         ]
         for same_pair in zip(*(study.pairs for study in studies), strict=True)
