@@ -55,7 +55,11 @@ def spearman(
     first, second = stats.rankdata(first[order]), stats.rankdata(second[order])
     rng = np.random.default_rng(seed)
     rho = float(stats.spearmanr(first, second).statistic)
-    return Correlation(rho, _interval(first, second, rng), _p_value(first, second, rng), pairs)
+    (low, high), p_value = _interval(first, second, rng), _p_value(first, second, rng)
+    if p_value > 1 - CONFIDENCE:
+        # A bootstrap of few pairs is too narrow, and must not claim a sign that the test does not.
+        low, high = min(low, 0.0), max(high, 0.0)
+    return Correlation(rho, (low, high), p_value, pairs)
 
 
 def _interval(
@@ -66,8 +70,11 @@ def _interval(
     drawn = drawn[(np.ptp(first[drawn], axis=1) > 0) & (np.ptp(second[drawn], axis=1) > 0)]
     ranks = (stats.rankdata(column[drawn], axis=1) for column in (first, second))
     rhos = stats.pearsonr(*ranks, axis=1).statistic
-    low, high = np.quantile(rhos, [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2]).round(12)
-    return float(low), float(high)
+    # A constant resample has no rho, so it counts as the worst case at each end.
+    unknown = np.ones(_RESAMPLES - len(rhos))
+    low = np.quantile(np.append(rhos, -unknown), (1 - CONFIDENCE) / 2)
+    high = np.quantile(np.append(rhos, unknown), (1 + CONFIDENCE) / 2)
+    return float(low.round(12)), float(high.round(12))
 
 
 def _p_value(

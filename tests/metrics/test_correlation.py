@@ -20,6 +20,17 @@ def test_a_perfect_order_has_the_exact_p_value():
     assert (found.interval, found.pairs, found.undefined_reason) == ((-1, -1), 5, None)
 
 
+def test_one_untied_pair_gives_no_certainty():
+    found = spearman([1, 2, 3, 4], [1, 1, 1, 0.998])
+    assert (found.interval, found.p_value) == ((-1, 1), 0.5)
+
+
+def test_the_interval_holds_zero_when_the_test_cannot_reject_it():
+    found = spearman([1, 2, 3, 4], [1, 2, 3, 4])
+    assert found.interval == (0, 1)
+    assert found.p_value == pytest.approx(2 / 24)
+
+
 def test_a_real_link_is_found():
     rng = np.random.default_rng(0)
     x = rng.normal(size=20)
