@@ -6,6 +6,7 @@ from page_blocks import short_name, table
 
 from inductive_bias.api import text_tables
 from inductive_bias.cards import wording
+from inductive_bias.records import Outcome
 from inductive_bias.studies import group_studies
 
 T5 = "google-t5/t5-small"
@@ -29,13 +30,9 @@ def _pair(study, name):
     return next(pair for pair in study.pairs if pair.pair == name)
 
 
-def _rate_headings(rates):
-    return [f"rate {rate:g}" for rate in rates]
-
-
 def _error_cells(pair, rates):
     tried = {summary.rate: text_tables.s_only_error_words(summary) for summary in pair.rates}
-    return [tried.get(rate, "not run") for rate in rates]
+    return [tried.get(rate, Outcome.NOT_RUN.words) for rate in rates]
 
 
 def _models_table(studies):
@@ -45,7 +42,9 @@ def _models_table(studies):
         pair = _pair(study, name)
         cells = [*text_tables.extractability_cells(pair), *_error_cells(pair, rates)]
         rows.append([short_name(study), name, *cells])
-    return table(["model", "pair", "MDL(s)", "MDL(t)", "ratio", *_rate_headings(rates)], rows)
+    return table(
+        ["model", "pair", "MDL(s)", "MDL(t)", "ratio", *text_tables.rate_headings(rates)], rows
+    )
 
 
 def _t5_table(studies):
@@ -54,7 +53,7 @@ def _t5_table(studies):
     for name, (output, study) in product(PAIRS, studies.items()):
         pair = _pair(study, name)
         rows.append([name, output, *_error_cells(pair, rates), wording.evidence_words(pair)])
-    return table(["pair", "output", *_rate_headings(rates), "evidence needed"], rows)
+    return table(["pair", "output", *text_tables.rate_headings(rates), "evidence needed"], rows)
 
 
 def tables(records):

@@ -7,7 +7,7 @@ The pairs and rates are those of `paper`, and each preset has its own kind of pr
 """
 
 import argparse
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import combinations
 from statistics import fmean
 
@@ -98,7 +98,7 @@ def matched_pairs(records):
     matched = {}
     for preset in (REFERENCE, *FASTER):
         pairs = [
-            replace(pair, rates=tuple(rate for rate in pair.rates if rate.rate in reference.rates))
+            pair.at_rates(reference.rates)
             for pair in _study(studies, preset).pairs
             if (pair.pair, pair.data_version) in wanted
         ]

@@ -6,7 +6,6 @@ The text outside the `begin` and `end` comments is kept.
 """
 
 import re
-from dataclasses import replace
 from itertools import groupby
 
 import paper_models
@@ -63,15 +62,11 @@ def figure_link(study):
     return f"![{short_name(study)}: s-only error against rate]({figure_name(study)})"
 
 
-def at_shared_rate(pair):
-    return replace(pair, rates=tuple(rate for rate in pair.rates if rate.rate == SHARED_RATE))
-
-
 def over_all_pairs(study):
     return {
         "average F": correlate(study.pairs),
         "average F, both probes above 90%": correlate(study.pairs, accurate_probes_only=True),
-        f"F at rate {SHARED_RATE}": correlate(list(map(at_shared_rate, study.pairs))),
+        f"F at rate {SHARED_RATE}": correlate([p.at_rates([SHARED_RATE]) for p in study.pairs]),
         "evidence needed": correlate(study.pairs, "evidence_needed"),
     }
 

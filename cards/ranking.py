@@ -140,10 +140,7 @@ def sweeps(records: Sequence[Record]) -> list[Study]:
 def _within(study: Study, dataset: str | None) -> tuple[PairSummary, ...]:
     pairs = [pair for pair in study.pairs if dataset in (None, pair.dataset)]
     tried = {rate.rate for pair in pairs for rate in pair.rates if rate.records}
-    return tuple(
-        replace(pair, rates=tuple(rate for rate in pair.rates if rate.rate in tried))
-        for pair in pairs
-    )
+    return tuple(pair.at_rates(tried) for pair in pairs)
 
 
 def rank_studies(studies: Iterable[Study], dataset: str | None = None) -> list[Board]:

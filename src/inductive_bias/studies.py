@@ -1,8 +1,8 @@
 """From records to the paper's quantities. Records of different settings are never pooled."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
 from itertools import takewhile
 from statistics import fmean
 
@@ -117,6 +117,9 @@ class PairSummary:
     target: ProbeSummary
     rates: tuple[RateSummary, ...]
     """Every rate of the study, ascending. One that this pair lacks has the outcome `not_run`."""
+
+    def at_rates(self, rates: Collection[float]) -> "PairSummary":
+        return replace(self, rates=tuple(rate for rate in self.rates if rate.rate in rates))
 
     @property
     def dataset(self) -> str:

@@ -107,9 +107,12 @@ def heading(study: Study, settings: str, seeds: Sequence[int]) -> list[str]:
     return [wording.study_title(study), f"{settings} · {wording.counted(len(seeds), 'seed')}", ""]
 
 
+def rate_headings(rates: Sequence[float]) -> list[str]:
+    return [f"rate {rate:g}" for rate in rates]
+
+
 def result_headings(rates: Sequence[float]) -> list[str]:
-    at_rates = [f"rate {rate:g}" for rate in rates]
-    return ["MDL(s)", "MDL(t)", "ratio", *at_rates, "average F", "evidence needed"]
+    return ["MDL(s)", "MDL(t)", "ratio", *rate_headings(rates), "average F", "evidence needed"]
 
 
 def result_cells(pair: PairSummary) -> list[str]:
