@@ -13,11 +13,11 @@ from statistics import fmean
 
 from page_blocks import rho_words, table
 
+from inductive_bias.analysis.entries import counted_f
 from inductive_bias.analysis.studies import group_studies
 from inductive_bias.errors import InputError
 from inductive_bias.metrics.correlation import spearman
 from inductive_bias.metrics.effects import Effect, paired_effect
-from inductive_bias.metrics.regions import f_score
 from inductive_bias.records import Adaptation, Outcome
 from inductive_bias.records.store import read_records
 from inductive_bias.rows import Region
@@ -33,7 +33,7 @@ def s_only_errors(pair):
 
 def average_fs(pair):
     seeds = zip(*(rate.records for rate in pair.rates), strict=True)
-    return [[fmean(f_score(record.result.test) for record in seed) for seed in seeds]]
+    return [[fmean(map(counted_f, seed)) for seed in seeds]]
 
 
 MEASURES = {"s-only error": s_only_errors, "average F": average_fs}

@@ -174,7 +174,8 @@ def pages():
         **paper_models.tables([*records, *read_records([RECORDS / "extra"])]),
     }
     agreement = preset_agreement.tables(read_records([RECORDS / "agreement"]))
-    agreement |= lean_agreement.tables([*records, *read_records([RECORDS / "lean"])])
+    compared = read_records([RECORDS / "lean", RECORDS / "bf16"])
+    agreement |= lean_agreement.tables([*records, *compared])
     blocks = {
         DOCS / "results.md": results,
         DOCS / "performance.md": agreement,

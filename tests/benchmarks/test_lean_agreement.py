@@ -1,16 +1,18 @@
-from lean_agreement import MODELS, RATES, TUNED_ON, tables
+from dataclasses import replace
+
+from lean_agreement import RATES, TUNED, TUNED_ON, tables
 from record_factory import sweep_records
 
 from inductive_bias.records import Probe
 from inductive_bias.settings.presets import PRESETS
 
-FIRST, SECOND = MODELS
+SECOND = "acme/encoder"
 HELD_OUT = ("sva/agreement", "npi/length", "npi/tense", "gap/lexical", "gap/plural")
 RATIOS = dict(zip(HELD_OUT, (0.05, 0.1, 0.2, 0.4, 0.8), strict=True))
 BACKWARDS = dict(zip(HELD_OUT, reversed(RATIOS.values()), strict=True))
 
 
-def records_of(preset, ratios=RATIOS, seeds=(0, 1), rates=RATES, model=FIRST):
+def records_of(preset, ratios=RATIOS, seeds=(0, 1), rates=RATES, model=TUNED):
     chosen = PRESETS[preset]
     shared = {"model": model, "protocol": chosen.protocol, "probe": Probe(chosen.probe)}
     return sweep_records(ratios, rates, seeds, **shared)
@@ -56,3 +58,16 @@ def test_models_are_not_pooled():
     second = records_of("lean", BACKWARDS, model=SECOND) + records_of("standard", model=SECOND)
     made = tables(records_of("lean") + records_of("standard") + second)
     assert [row[6] for row in rows(made["lean"])] == ["yes", "yes", "no", "no"]
+
+
+def in_bf16(records):
+    return [replace(record, job=replace(record.job, precision="bf16")) for record in records]
+
+
+def test_bf16_is_compared_with_fp32_and_never_stands_in_for_it():
+    fp32 = records_of("lean") + records_of("standard")
+    assert not rows(tables(fp32)["bf16"])
+    for ratios, within in ((RATIOS, "yes"), (BACKWARDS, "no")):
+        made = tables(fp32 + in_bf16(records_of("lean", ratios)))
+        assert [row[6] for row in rows(made["bf16"])] == [within, within]
+        assert made | {"bf16": ""} == tables(fp32) | {"bf16": ""}

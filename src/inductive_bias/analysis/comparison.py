@@ -128,10 +128,6 @@ def _same_run(one: Study, other: Study) -> bool:
     return _run(one) == _run(other)
 
 
-def _same_setting(one: Study, other: Study) -> bool:
-    return _same_run(one, other) and one.protocol == other.protocol
-
-
 def _fullest(found: Sequence[Difference]) -> Difference:
     """Other data may be chosen by its size, but never another run in place of the one meant."""
     for studies in ([each.a.study for each in found], [each.b.study for each in found]):
@@ -170,7 +166,7 @@ def compare_runs(a: str, b: str, records: Sequence[Record], suite: str | None = 
     for each in [SUITES[suite]] if suite else by_size:
         within = suite_runs(records, each)
         ones, others = (
-            [run for run in within if any(_same_setting(run, one) for one in meant)]
+            [run for run in within if run.setting in {one.setting for one in meant}]
             for meant in (firsts, seconds)
         )
         if found := list(_differences(ones, others, each)):

@@ -210,8 +210,7 @@ def runs_of(records: Iterable[Record]) -> list[Study]:
     studies = defaultdict(list)
     for study in group_studies(without_audits(records)):
         if cells := frozenset(cells_of(study)):
-            key = (study.model, study.protocol, study.precision, study.adaptation, cells)
-            studies[key].append(_without_control(study))
+            studies[study.setting, cells].append(_without_control(study))
     return [max(same, key=_probe_preference) for same in studies.values()]
 
 

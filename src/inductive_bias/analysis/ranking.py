@@ -86,7 +86,7 @@ def _custom_tables(runs: Sequence[Study]) -> Iterator[Table]:
     groups: dict[tuple[Protocol, Grid], dict[object, Entry]] = defaultdict(dict)
     for study in runs:
         if (grid := largest_grid(cells_of(study))) and (entry := Entry.of(study, grid)):
-            groups[study.protocol, grid][identity(study), study.precision] = entry
+            groups[study.protocol, grid][study.setting] = entry
     for (protocol, grid), entries in groups.items():
         yield Table(None, protocol, grid, _standings(list(entries.values())))
 

@@ -210,6 +210,11 @@ class Study:
     pairs: tuple[PairSummary, ...]
 
     @property
+    def setting(self) -> tuple[ModelIdentity, Protocol, str, Adaptation | None]:
+        """What its fine-tunes were run with. Studies that share it differ in probe or data."""
+        return self.model, self.protocol, self.precision, self.adaptation
+
+    @property
     def rates(self) -> tuple[float, ...]:
         return tuple(rate.rate for rate in self.pairs[0].rates)
 
