@@ -1,19 +1,23 @@
-"""A straight line from the log of the ratio to a fine-tuning result, and how well it predicts."""
+"""Least squares from the logs of probing results to a fine-tuning result, and its skill."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
-from scipy import stats
+
+from inductive_bias.metrics.intervals import Floats, t_multiplier
 
 FEWEST_POINTS = 5
+Predictors = tuple[float, ...]
+"""Each is above zero, such as a ratio or a number of bits."""
 
 
 class Point(NamedTuple):
-    ratio: float
+    predictors: Predictors
     value: float
     dataset: str
     pair: str = ""
@@ -46,30 +50,75 @@ class HeldOut:
         return self.mean_error < self.mean_error_of_guessing
 
 
+def _design(predictors: Sequence[Predictors]) -> Floats:
+    return np.column_stack([np.ones(len(predictors)), np.log(predictors)])
+
+
 def can_fit(points: Sequence[Point]) -> bool:
-    return len(points) >= FEWEST_POINTS and len({point.ratio for point in points}) > 1
+    if len(points) < FEWEST_POINTS:
+        return False
+    x = _design([point.predictors for point in points])
+    return bool(np.linalg.matrix_rank(x) == x.shape[1])
 
 
-def forecast(points: Sequence[Point], ratio: float, bounds: tuple[float, float]) -> Forecast:
-    x, y = np.log([point.ratio for point in points]), np.array([point.value for point in points])
-    line, new, freedom = stats.linregress(x, y), math.log(ratio), len(points) - 2
-    residual_variance = np.sum((y - line.intercept - line.slope * x) ** 2) / freedom
-    leverage = 1 / len(x) + (new - x.mean()) ** 2 / np.sum((x - x.mean()) ** 2)
-    value = line.intercept + line.slope * new
-    scale = math.sqrt(residual_variance * (1 + leverage))
-    # The interval is taken at unit scale, because scipy has none for a perfect fit.
-    low, high = value + scale * np.array(stats.t.interval(0.95, freedom))
-    return Forecast(*np.clip([value, low, high], *bounds).tolist())
+def extrapolates(points: Sequence[Point], predictors: Predictors) -> bool:
+    seen = zip(*(point.predictors for point in points), strict=True)
+    return bool(points) and any(
+        not min(known) <= new <= max(known) for known, new in zip(seen, predictors, strict=True)
+    )
+
+
+def _folds(
+    points: Sequence[Point], bounds: tuple[float, float], group: Callable[[Point], str]
+) -> Iterator[tuple["Fit", list[Point]]]:
+    """Each group's points, beside a fit to all the others."""
+    for name in dict.fromkeys(map(group, points)):
+        others = [point for point in points if group(point) != name]
+        if can_fit(others):
+            yield Fit(others, bounds), [point for point in points if group(point) == name]
+
+
+class Fit:
+    def __init__(self, points: Sequence[Point], bounds: tuple[float, float]) -> None:
+        self.points, self._bounds = points, bounds
+        x, y = _design([p.predictors for p in points]), np.array([p.value for p in points])
+        self._inverse, self._freedom = np.linalg.pinv(x), len(x) - x.shape[1]
+        self._slopes = self._inverse @ y
+        self._residual_variance = float(np.sum((y - x @ self._slopes) ** 2) / self._freedom)
+
+    def _value(self, predictors: Predictors) -> float:
+        return float(np.clip(_design([predictors])[0] @ self._slopes, *self._bounds))
+
+    @cached_property
+    def _margin_on_new_models(self) -> float:
+        """A model's pairs err together, which the residuals of the models in the fit hide."""
+        errors = [
+            np.array([fit._value(point.predictors) - point.value for point in held])
+            for fit, held in _folds(self.points, self._bounds, lambda point: point.model)
+        ]
+        variance = fmean(np.square(np.concatenate(errors))) if errors else 0
+        if not variance:
+            return 0.0
+        sizes = list(map(len, errors))
+        shared = fmean([each.mean() ** 2 for each in errors], sizes) / variance
+        # Satterthwaite: the share that a model's pairs have in common is seen once a model.
+        freedom = 1 / (shared**2 / len(errors) + (1 - shared) ** 2 / sum(sizes))
+        return float(t_multiplier(freedom) * math.sqrt(variance))
+
+    def forecast(self, predictors: Predictors) -> Forecast:
+        leverage = np.sum((_design([predictors]) @ self._inverse) ** 2)
+        usual = t_multiplier(self._freedom) * math.sqrt(self._residual_variance * (1 + leverage))
+        value, half = self._value(predictors), max(float(usual), self._margin_on_new_models)
+        return Forecast(value, *np.clip([value - half, value + half], *self._bounds).tolist())
 
 
 def _hold_out(
     points: Sequence[Point], bounds: tuple[float, float], group: Callable[[Point], str]
 ) -> HeldOut | None:
     errors, guesses, covered, by_pair, shared = [], [], [], [], False
-    for point in points:
-        others = [other for other in points if group(other) != group(point)]
-        if can_fit(others):
-            found = forecast(others, point.ratio, bounds)
+    for fit, held in _folds(points, bounds, group):
+        for point in held:
+            found, others = fit.forecast(point.predictors), fit.points
             same = [other for other in others if point.pair and other.pair == point.pair]
             shared |= bool(same)
             errors.append(abs(found.value - point.value))
@@ -83,7 +132,7 @@ def _hold_out(
 
 
 def hold_out_datasets(points: Sequence[Point], bounds: tuple[float, float]) -> HeldOut | None:
-    """Pairs of one dataset share a grammar, so holding out single pairs would flatter the line."""
+    """Pairs of one dataset share a grammar, so holding out single pairs would flatter the fit."""
     return _hold_out(points, bounds, lambda point: point.dataset)
 
 

@@ -4,7 +4,7 @@ import math
 from dataclasses import asdict, dataclass
 
 from inductive_bias.analysis.forecasting import Basis, Measure
-from inductive_bias.analysis.studies import PairSummary, Study
+from inductive_bias.analysis.studies import Study
 from inductive_bias.cards import wording
 from inductive_bias.cards.terminal import text_tables
 from inductive_bias.cards.terminal.json_values import JsonObject, as_json
@@ -72,10 +72,10 @@ def skill_lines(basis: Basis) -> list[str]:
             "The fit rests on superseded data: some pairs have new rows since it was measured, "
             "and may be harder now. The shipped results under --preset lean are on today's rows."
         )
-    if lacking := len(basis.pairs) - len(basis.average_f.points):
+    if failed := sum(pair.average_f is None for pair in basis.pairs):
         lines.append(
-            f"{lacking} of those results have no average F, as training did not fit or diverged. "
-            "The forecast of F assumes that training succeeds."
+            f"In {failed} of those results some training did not fit or diverged. As in a suite's "
+            "score, it counts with the F that it got, or with 0."
         )
     return lines
 
@@ -86,26 +86,22 @@ class Predictions:
     _seeds: tuple[int, ...]
     _basis: Basis
 
-    def _extrapolates(self, pair: PairSummary) -> bool:
-        known = [point.ratio for point in self._basis.evidence_step.points]
-        ratio = pair.relative_extractability
-        return bool(known) and ratio is not None and not min(known) <= ratio <= max(known)
-
     def to_dict(self) -> JsonObject:
         study, basis = self._study, self._basis
         pairs = [
             extractability_of(pair)
             | {
                 "outcome": pair.probe_outcome.value,
-                "average_f": _as_data(basis.average_f.forecast(pair.relative_extractability)),
-                "evidence_needed": _as_data(basis.evidence(pair.relative_extractability)),
-                "extrapolated": self._extrapolates(pair),
+                "average_f": _as_data(basis.average_f.forecast(basis.predictors(pair))),
+                "evidence_needed": _as_data(basis.evidence(basis.predictors(pair))),
+                "extrapolated": basis.extrapolates(pair),
             }
             for pair in study.pairs
         ]
         fit = {
             "models": [asdict(model) for model in basis.models],
             "rates": basis.rates,
+            "from_both_lengths": basis.from_both_lengths,
             "superseded": basis.superseded,
             "average_f": _skill_data(basis.average_f),
             "evidence_needed": _skill_data(basis.evidence_step),
@@ -122,20 +118,22 @@ class Predictions:
 
     def __repr__(self) -> str:
         study, basis = self._study, self._basis
-        rows = [["pair", "ratio", "average F", "95% interval", "evidence needed", "95% interval"]]
+        forecasts = ["average F", "95% interval", "evidence needed", "95% interval"]
+        rows = [["pair", "MDL(s)", "MDL(t)", "ratio", *forecasts]]
         rows += [
             [
-                wording.plain(pair.pair),
-                wording.ratio_words(pair) + ("^" if self._extrapolates(pair) else ""),
-                *self._cells(basis.average_f.forecast(pair.relative_extractability), ".3f"),
-                *self._cells(basis.evidence(pair.relative_extractability), "g"),
+                wording.plain(pair.pair) + ("^" if basis.extrapolates(pair) else ""),
+                *text_tables.extractability_cells(pair),
+                *self._cells(basis.average_f.forecast(basis.predictors(pair)), ".3f"),
+                *self._cells(basis.evidence(basis.predictors(pair)), "g"),
             ]
             for pair in study.pairs
         ]
         rates = " ".join(f"{rate:g}" for rate in basis.rates)
+        source = "MDL(s) and MDL(t)" if basis.from_both_lengths else "the ratio"
         caveats = {
-            "^ Outside the ratios that the forecast was fitted on.": any(
-                map(self._extrapolates, study.pairs)
+            f"^ Outside the range of {source} that the forecast was fitted on.": any(
+                map(basis.extrapolates, study.pairs)
             ),
             "This model's own results are in the fit.": study.model in basis.models,
         }
@@ -144,7 +142,7 @@ class Predictions:
                 *text_tables.heading(study, wording.probe_settings(study), self._seeds),
                 *text_tables.grid(rows),
                 "",
-                "These are forecasts from the ratio, not measurements. Both depend on the rates "
+                f"These are forecasts from {source}, not measurements. Both depend on the rates "
                 f"tried: they are what `ib run` would measure with `--rates {rates}`.",
                 *(caveat for caveat, applies in caveats.items() if applies),
                 *text_tables.notes([study], self._seeds),

@@ -1,6 +1,7 @@
 import json
 import math
 from dataclasses import replace
+from itertools import product
 
 import pytest
 from record_factory import finetune_record, probe_record, store_records, sweep_records
@@ -14,7 +15,8 @@ from inductive_bias.records.store import Store
 from inductive_bias.rows import Feature
 from inductive_bias.settings.presets import PRESETS
 
-QUICK = PRESETS["quick"].protocol
+QUICK, LEAN = PRESETS["quick"].protocol, PRESETS["lean"].protocol
+KINDS = ("one_pass", "linear")
 RATIOS = {f"{'abc'[n % 3]}/pair{n}": 0.04 * 1.6**n for n in range(12)}
 
 
@@ -30,7 +32,7 @@ def test_only_the_probes_run_and_the_forecast_follows_the_fit(tiny_checkpoint, t
     assert {record.kind for record in Store(tmp_path / "out").records()} == {"probe"}
     (pair,) = printed["pairs"]
     expected = Basis.of(records(), QUICK, "linear").average_f.forecast(
-        pair["relative_extractability"]
+        (pair["relative_extractability"],)
     )
     assert pair["average_f"] == {"value": expected.value, "interval": [expected.low, expected.high]}
     assert printed["fit"]["average_f"]["held_out"]["beats_guessing"]
@@ -43,8 +45,8 @@ def test_only_the_probes_run_and_the_forecast_follows_the_fit(tiny_checkpoint, t
 def test_a_higher_ratio_forecasts_less_evidence_and_never_solved_stays_in_the_fit():
     basis = Basis.of(records(), QUICK, "linear")
     assert len(basis.evidence_step.points) == 12
-    assert basis.evidence(0.01).value == math.inf
-    assert basis.evidence(7).value == 0.01
+    assert basis.evidence((0.01,)).value == math.inf
+    assert basis.evidence((7,)).value == 0.01
 
 
 def test_it_says_so_when_the_ratio_tells_nothing():
@@ -90,11 +92,33 @@ def test_it_says_so_when_other_models_results_on_the_pair_are_the_better_guess()
     assert "one model, so nothing" in skill_lines(Basis.of(records(), QUICK, "linear"))[-1]
 
 
-def test_results_without_an_average_f_are_counted():
-    unfit = finetune_record("a/pair0", 0.5, outcome=Outcome.DID_NOT_FIT, protocol=QUICK)
-    basis = Basis.of([*records(), unfit], QUICK, "linear")
-    assert len(basis.average_f.points) == 11
-    assert skill_lines(basis)[-1].startswith("1 of those results have no average F")
+@pytest.mark.parametrize(("outcome", "f"), [(Outcome.DID_NOT_FIT, 2 / 3), (Outcome.DIVERGED, 0)])
+def test_a_failed_run_counts_as_in_a_suites_score(outcome, f):
+    failed = finetune_record("a/pair0", 0.5, 1, outcome=outcome, protocol=QUICK)
+    basis = Basis.of([*records(rates=(0.5,)), failed], QUICK, "linear")
+    assert len(basis.average_f.points) == 12
+    assert basis.average_f.points[0].value == pytest.approx(f)
+    assert skill_lines(basis)[-1].startswith("In 1 of those results some training did not fit")
+
+
+def test_the_one_pass_fit_tells_two_hard_features_from_two_easy_ones():
+    shared, found = {"protocol": LEAN}, []
+    for (spurious, target), pair in zip(product((100, 400, 1000), repeat=2), RATIOS, strict=False):
+        found.append(finetune_record(pair, 0.1, target / 1000, **shared))
+        for feature, bits in ((Feature.SPURIOUS, spurious), (Feature.TARGET, target)):
+            found += [probe_record(pair, feature, bits, probe=Probe(k), **shared) for k in KINDS]
+
+    def easy_less_hard(kind):
+        basis = Basis.of(found, LEAN, kind)
+        easy, hard = (
+            basis.average_f.forecast(basis.predictors(pair)).value
+            for name in ("a/pair0", "c/pair8")
+            for pair in basis.pairs
+            if pair.pair == name
+        )
+        return easy - hard
+
+    assert list(map(easy_less_hard, KINDS)) == [pytest.approx(2 / 2.1 - 2 / 3, abs=0.02), 0]
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,14 @@ import math
 import numpy as np
 import pytest
 
-from inductive_bias.metrics.forecast import Point, forecast, hold_out_datasets, hold_out_models
+from inductive_bias.metrics.forecast import (
+    Fit,
+    Point,
+    can_fit,
+    extrapolates,
+    hold_out_datasets,
+    hold_out_models,
+)
 
 UNBOUNDED = (-math.inf, math.inf)
 
@@ -11,7 +18,7 @@ UNBOUNDED = (-math.inf, math.inf)
 def points(slope, seed, count=21):
     logs, noise = np.random.default_rng(seed).normal(size=(2, count))
     return [
-        Point(math.exp(x), slope * x + error, "abc"[index % 3])
+        Point((math.exp(x),), slope * x + error, "abc"[index % 3])
         for index, (x, error) in enumerate(zip(logs, noise, strict=True))
     ]
 
@@ -20,7 +27,7 @@ def test_the_interval_holds_a_new_value_95_times_in_100():
     held = 0
     for seed in range(600):
         new, *known = points(2, seed, count=7)
-        found = forecast(known, new.ratio, UNBOUNDED)
+        found = Fit(known, UNBOUNDED).forecast(new.predictors)
         held += found.low <= new.value <= found.high
     assert 555 <= held <= 585
 
@@ -35,8 +42,8 @@ def test_a_real_link_beats_guessing_and_noise_mostly_does_not():
 
 
 def test_a_held_out_dataset_has_no_say_in_its_own_forecast():
-    rising = [Point(math.exp(x), x, "a") for x in range(-3, 4)]
-    falling = [Point(math.exp(x), -x, "b") for x in range(-3, 4)]
+    rising = [Point((math.exp(x),), x, "a") for x in range(-3, 4)]
+    falling = [Point((math.exp(x),), -x, "b") for x in range(-3, 4)]
     found = hold_out_datasets(rising + falling, UNBOUNDED)
     assert found.mean_error == pytest.approx(2 * found.mean_error_of_guessing)
     assert hold_out_datasets(rising, UNBOUNDED) is None
@@ -48,7 +55,7 @@ def test_a_held_out_model_is_set_beside_each_pairs_mean_over_the_others(ratio_ma
     logs, noise = rng.normal(size=(2, 5, 12))
     values = (3 * logs if ratio_matters else 3 * rng.normal(size=12)) + noise
     known = [
-        Point(math.exp(logs[model, pair]), values[model, pair], "a", f"p{pair}", f"m{model}")
+        Point((math.exp(logs[model, pair]),), values[model, pair], "a", f"p{pair}", f"m{model}")
         for model, pair in np.ndindex(5, 12)
     ]
     found = hold_out_models(known, UNBOUNDED)
@@ -56,5 +63,41 @@ def test_a_held_out_model_is_set_beside_each_pairs_mean_over_the_others(ratio_ma
     assert hold_out_models(known[:12], UNBOUNDED) is None
 
 
-def test_forecasts_stay_within_their_bounds():
-    assert forecast(points(3, 0), 1e9, (0, 1)) == (1, 1, 1)
+def test_forecasts_stay_within_their_bounds_and_keep_their_doubt_there():
+    assert Fit(points(3, 0), (0, 1)).forecast((1e9,)) == (1, 0, 1)
+
+
+@pytest.mark.parametrize("models_are_named", [True, False])
+def test_the_interval_holds_for_a_new_model_whose_pairs_err_together(models_are_named):
+    held = []
+    for seed in range(150):
+        rng = np.random.default_rng(seed)
+        logs, noise = rng.normal(size=(2, 5, 8))
+        values = logs + 0.2 * noise + rng.normal(size=(5, 1))
+        drawn = [
+            Point((math.exp(logs[m, p]),), values[m, p], "a", model=f"m{m}" * models_are_named)
+            for m, p in np.ndindex(5, 8)
+        ]
+        fit = Fit(drawn[8:], UNBOUNDED)
+        for new in drawn[:8]:
+            found = fit.forecast(new.predictors)
+            held.append(found.low <= new.value <= found.high)
+    assert (0.9 < np.mean(held) < 0.98) == models_are_named
+
+
+def test_the_interval_holds_95_times_in_100_with_two_predictors():
+    held = 0
+    for seed in range(600):
+        drawn = np.random.default_rng(seed).normal(size=(7, 3))
+        new, *known = [Point((math.exp(s), math.exp(t)), s - 3 * t + e, "a") for s, t, e in drawn]
+        found = Fit(known, UNBOUNDED).forecast(new.predictors)
+        held += found.low <= new.value <= found.high
+    assert 555 <= held <= 585
+
+
+def test_every_predictor_must_vary_and_each_has_its_own_range():
+    assert not can_fit([Point((n, 7), n, "a") for n in range(1, 9)])
+    known = [Point((n, 100 + n % 3), n, "a") for n in range(1, 9)]
+    assert can_fit(known)
+    outside = [extrapolates(known, new) for new in ((8, 100), (9, 100), (4, 99))]
+    assert outside == [False, True, True]

@@ -4,11 +4,13 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from statistics import fmean
 
+from inductive_bias.analysis.entries import counted_f
 from inductive_bias.analysis.studies import PairSummary, Study, group_studies
 from inductive_bias.errors import InputError
-from inductive_bias.metrics import forecast as line
-from inductive_bias.metrics.forecast import FEWEST_POINTS, Forecast, HeldOut, Point
+from inductive_bias.metrics import forecast as fitting
+from inductive_bias.metrics.forecast import FEWEST_POINTS, Forecast, HeldOut, Point, Predictors
 from inductive_bias.records import Adaptation, ModelIdentity, Outcome, Protocol, Record
 from inductive_bias.settings import BUILT_IN_MODELS
 
@@ -18,18 +20,18 @@ class Measure:
     points: tuple[Point, ...]
     bounds: tuple[float, float]
 
-    def forecast(self, ratio: float | None) -> Forecast | None:
-        if ratio is None or not line.can_fit(self.points):
+    def forecast(self, predictors: Predictors | None) -> Forecast | None:
+        if predictors is None or not fitting.can_fit(self.points):
             return None
-        return line.forecast(self.points, ratio, self.bounds)
+        return fitting.Fit(self.points, self.bounds).forecast(predictors)
 
     @property
     def held_out(self) -> HeldOut | None:
-        return line.hold_out_datasets(self.points, self.bounds)
+        return fitting.hold_out_datasets(self.points, self.bounds)
 
     @property
     def held_out_models(self) -> HeldOut | None:
-        return line.hold_out_models(self.points, self.bounds)
+        return fitting.hold_out_models(self.points, self.bounds)
 
 
 @dataclass(frozen=True)
@@ -40,14 +42,16 @@ class Basis:
     """The model of each of `pairs`."""
     rates: tuple[float, ...]
     pairs: tuple[PairSummary, ...]
+    from_both_lengths: bool
+    """A short code often finds neither feature. The ratio is then 1, as if both were easy."""
 
     @classmethod
     def of(
         cls, records: Iterable[Record], protocol: Protocol, probe_kind: str, for_lstm: bool = False
     ) -> "Basis":
         deepest: dict[ModelIdentity, Study] = {}
-        fitting = [study for study in group_studies(records) if _fits(study, protocol, probe_kind)]
-        for study in sorted(fitting, key=_preference):
+        usable = [study for study in group_studies(records) if _fits(study, protocol, probe_kind)]
+        for study in sorted(usable, key=_preference):
             deepest[study.model] = study
         # An LSTM starts from nothing, and says little about a pre-trained model, or the reverse.
         alike = [s for s in deepest.values() if (s.model.name in BUILT_IN_MODELS) == for_lstm]
@@ -62,7 +66,7 @@ class Basis:
                 "--fit-on."
             )
         models, pairs = zip(*found, strict=True)
-        return cls(models, rates, pairs)
+        return cls(models, rates, pairs, from_both_lengths=probe_kind == "one_pass")
 
     @property
     def models(self) -> tuple[ModelIdentity, ...]:
@@ -72,17 +76,27 @@ class Basis:
     def superseded(self) -> bool:
         return any(pair.superseded for pair in self.pairs)
 
+    def predictors(self, pair: PairSummary) -> Predictors | None:
+        spurious, target = pair.spurious.mdl_bits, pair.target.mdl_bits
+        if spurious is None or target is None:
+            return None
+        return (spurious, target) if self.from_both_lengths else (spurious / target,)
+
+    def extrapolates(self, pair: PairSummary) -> bool:
+        predictors = self.predictors(pair)
+        return predictors is not None and fitting.extrapolates(self.average_f.points, predictors)
+
     def _measure(self, values: Iterable[float | None], highest: float) -> Measure:
         points = tuple(
-            Point(pair.relative_extractability, value, pair.dataset, pair.pair, repr(model))
+            Point(predictors, value, pair.dataset, pair.pair, repr(model))
             for pair, value, model in zip(self.pairs, values, self.measured_on, strict=True)
-            if value is not None and pair.relative_extractability is not None
+            if value is not None and (predictors := self.predictors(pair))
         )
         return Measure(points, (0, highest))
 
     @property
     def average_f(self) -> Measure:
-        return self._measure((pair.average_f for pair in self.pairs), 1)
+        return self._measure(map(_counted_average_f, self.pairs), 1)
 
     @property
     def evidence_step(self) -> Measure:
@@ -94,15 +108,20 @@ class Basis:
             return self.rates.index(pair.evidence_needed)
         return len(self.rates) if pair.evidence_outcome is Outcome.NEVER_SOLVED else None
 
-    def evidence(self, ratio: float | None) -> Forecast | None:
+    def evidence(self, predictors: Predictors | None) -> Forecast | None:
         """In rates, with the interval rounded outwards. Infinity is "never solved"."""
-        step = self.evidence_step.forecast(ratio)
+        step = self.evidence_step.forecast(predictors)
         if step is None:
             return None
         rates = (*self.rates, math.inf)
         # Rounding errors must not widen the interval by a whole rate.
         low, high = round(step.low, 9), round(step.high, 9)
         return Forecast(rates[round(step.value)], rates[math.floor(low)], rates[math.ceil(high)])
+
+
+def _counted_average_f(pair: PairSummary) -> float:
+    """A fit without the failures would flatter a weak model."""
+    return fmean(fmean(map(counted_f, rate.records)) for rate in pair.rates)
 
 
 def _preference(study: Study) -> tuple[bool, int]:
