@@ -41,7 +41,7 @@ function answer(table) {
   const isSmaller = smallest && smallest.size < best.size;
   return h("p", { class: "answer" }, h("b", {}, best.name), " has the highest score. ",
     first.length === 1 ? "It is alone at rank 1." : `It shares rank 1 with ${counted(first.length - 1, "other model")}`,
-    isSmaller ? [", of which ", h("b", {}, smallest.name), ` is the smallest (${sizeWords(smallest.size)}).`] : first.length > 1 && ".");
+    isSmaller ? [". The smallest at that rank is ", h("b", {}, smallest.name), ` (${sizeWords(smallest.size)}).`] : first.length > 1 && ".");
 }
 
 function togglePick(row) {
