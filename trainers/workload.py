@@ -10,9 +10,11 @@ from inductive_bias.trainers.runner import Task
 
 # The earliest that `stopping.has_settled` can end a job, at two checks an epoch.
 _FEWEST_EPOCHS = 1.5
-# These three are means over the stored runs of small models.
+# Means over the stored runs of small models.
 _USUAL_EPOCHS, _USUAL_EPOCHS_WITHOUT_COUNTEREXAMPLES = 4, 2.2
-_USUAL_SHARE_KEPT = 0.3
+# With skipping, a model that never fits trains on three times the rows of one that does.
+# These lie between the two, so that neither is far off.
+_USUAL_SHARE_OF_EPOCHS, _USUAL_SHARE_KEPT = 0.75, 0.5
 
 
 class Outlook(Enum):
@@ -29,6 +31,8 @@ def epochs_of(job: Job, outlook: Outlook) -> float:
     usual: float = max(_USUAL_EPOCHS, job.max_epochs / 2)
     if isinstance(job, FinetuneJob) and job.rate == 0:
         usual = _USUAL_EPOCHS_WITHOUT_COUNTEREXAMPLES
+    elif isinstance(job, FinetuneJob) and job.protocol.skipping is not None:
+        usual = _USUAL_SHARE_OF_EPOCHS * job.max_epochs
     return min(job.max_epochs, usual if outlook is Outlook.USUAL else _FEWEST_EPOCHS)
 
 
