@@ -7,6 +7,7 @@ The text outside the `begin` and `end` comments is kept.
 
 import re
 
+import across_models
 import lean_agreement
 import paper_models
 import preset_agreement
@@ -171,6 +172,7 @@ def pages():
         "synthetic": synthetic_section(synthetic_study()),
         "cause": "\n\n".join(intervention_sections(read_comparisons(RECORDS / "intervention"))),
         "studies": "\n\n".join(pair_sections(current)),
+        **across_models.tables(records),
         **paper_models.tables([*records, *read_records([RECORDS / "extra"])]),
     }
     agreement = preset_agreement.tables(read_records([RECORDS / "agreement"]))

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 from lean_agreement import RATES, TUNED, TUNED_ON, tables
 from record_factory import sweep_records
+from table_cells import rows
 
 from inductive_bias.records import Probe
 from inductive_bias.settings.presets import PRESETS
@@ -16,10 +17,6 @@ def records_of(preset, ratios=RATIOS, seeds=(0, 1), rates=RATES, model=TUNED):
     chosen = PRESETS[preset]
     shared = {"model": model, "protocol": chosen.protocol, "probe": Probe(chosen.probe)}
     return sweep_records(ratios, rates, seeds, **shared)
-
-
-def rows(block):
-    return [line.strip("| ").split(" | ") for line in block.splitlines()[2:]]
 
 
 def test_equal_presets_agree_and_reversed_ones_do_not():
