@@ -24,10 +24,12 @@ from inductive_bias.cards.terminal import text_tables
 from inductive_bias.cards.terminal.interventions import arm_rows, effect_words
 from inductive_bias.files import write_atomically
 from inductive_bias.metrics.correlation import FEWEST_PAIRS
+from inductive_bias.metrics.forecast import hold_out_each_model
 from inductive_bias.records import Outcome
 from inductive_bias.records.shipped import SHIPPED_RESULTS
 from inductive_bias.records.store import read_records
 from inductive_bias.rows import Region
+from inductive_bias.settings.presets import PRESETS
 
 DATASETS = ("sva", "npi", "gap")
 # MDL(s) / MDL(t) at full size, as Lovering et al. (2021) published it.
@@ -119,6 +121,19 @@ def prediction_table(records, studies):
     return table(["preset", "probe", "fitted on", "rates", *held_out], rows)
 
 
+def prediction_by_model_table(records):
+    lean, rows = PRESETS["lean"], []
+    basis = Basis.of(records, lean.protocol, lean.probe)
+    held_out = hold_out_each_model(basis.average_f.points, basis.average_f.bounds)
+    for model in basis.models:
+        found = held_out[repr(model)]
+        errors = found.mean_error, found.mean_error_of_guessing, found.mean_error_of_pair_means
+        cells = [f"{error:.3f}" for error in errors]
+        covered = f"{found.coverage:.0%} of {found.points}"
+        rows.append([model.name.rpartition("/")[2], *cells, covered])
+    return table(["held out", "forecast", "overall mean", "pair's mean", "intervals held"], rows)
+
+
 def pair_sections(studies):
     for study in studies:
         pairs = curves.by_ratio(study.pairs)
@@ -169,6 +184,7 @@ def pages():
         "datasets": correlation_table(current, within_datasets),
         "superseded": correlation_table([s for s in studies if s.superseded], over_all_pairs),
         "prediction": prediction_table(records, studies),
+        "prediction_by_model": prediction_by_model_table(records),
         "synthetic": synthetic_section(synthetic_study()),
         "cause": "\n\n".join(intervention_sections(read_comparisons(RECORDS / "intervention"))),
         "studies": "\n\n".join(pair_sections(current)),

@@ -1,7 +1,7 @@
 """Least squares from the logs of probing results to a fine-tuning result, and its skill."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
@@ -112,11 +112,9 @@ class Fit:
         return Forecast(value, *np.clip([value - half, value + half], *self._bounds).tolist())
 
 
-def _hold_out(
-    points: Sequence[Point], bounds: tuple[float, float], group: Callable[[Point], str]
-) -> HeldOut | None:
+def _hold_out(folds: Iterable[tuple[Fit, list[Point]]]) -> HeldOut | None:
     errors, guesses, covered, by_pair, shared = [], [], [], [], False
-    for fit, held in _folds(points, bounds, group):
+    for fit, held in folds:
         for point in held:
             found, others = fit.forecast(point.predictors), fit.points
             same = [other for other in others if point.pair and other.pair == point.pair]
@@ -133,9 +131,15 @@ def _hold_out(
 
 def hold_out_datasets(points: Sequence[Point], bounds: tuple[float, float]) -> HeldOut | None:
     """Pairs of one dataset share a grammar, so holding out single pairs would flatter the fit."""
-    return _hold_out(points, bounds, lambda point: point.dataset)
+    return _hold_out(_folds(points, bounds, lambda point: point.dataset))
 
 
 def hold_out_models(points: Sequence[Point], bounds: tuple[float, float]) -> HeldOut | None:
     """The test that matches the use: a model that the fit has never seen."""
-    return _hold_out(points, bounds, lambda point: point.model)
+    return _hold_out(_folds(points, bounds, lambda point: point.model))
+
+
+def hold_out_each_model(points: Sequence[Point], bounds: tuple[float, float]) -> dict[str, HeldOut]:
+    """By `Point.model`. A mean over models can hide one that a baseline forecasts better."""
+    folds = _folds(points, bounds, lambda point: point.model)
+    return {held[0].model: found for fit, held in folds if (found := _hold_out([(fit, held)]))}

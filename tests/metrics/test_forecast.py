@@ -9,6 +9,7 @@ from inductive_bias.metrics.forecast import (
     can_fit,
     extrapolates,
     hold_out_datasets,
+    hold_out_each_model,
     hold_out_models,
 )
 
@@ -61,6 +62,17 @@ def test_a_held_out_model_is_set_beside_each_pairs_mean_over_the_others(ratio_ma
     found = hold_out_models(known, UNBOUNDED)
     assert (found.mean_error < found.mean_error_of_pair_means) is ratio_matters
     assert hold_out_models(known[:12], UNBOUNDED) is None
+
+
+def test_each_model_is_forecast_from_the_others_alone():
+    offsets = {"usual": 0, "alike": 0, "odd": 4}
+    known = [
+        Point((math.exp(pair),), pair + offset, "a", f"p{pair}", model)
+        for model, offset in offsets.items()
+        for pair in range(6)
+    ]
+    errors = {name: own.mean_error for name, own in hold_out_each_model(known, UNBOUNDED).items()}
+    assert errors == pytest.approx({"usual": 2, "alike": 2, "odd": 4})
 
 
 def test_forecasts_stay_within_their_bounds_and_keep_their_doubt_there():
