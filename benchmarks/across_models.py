@@ -2,35 +2,33 @@
 
 from statistics import fmean
 
-from page_blocks import rho_words, short_name, table
+from page_blocks import rho_words, score_words, short_name, table
 
 from inductive_bias.analysis.entries import Entry, Grid
-from inductive_bias.analysis.ranking import rank
 from inductive_bias.metrics.correlation import spearman
 from inductive_bias.settings.suites import SUITES
 
 
-def _standings(records, suite):
-    return next((found.rows for found in rank(records) if found.suite is SUITES[suite]), ())
+def _standings(ranked, suite):
+    return next((found.rows for found in ranked if found.suite is SUITES[suite]), ())
 
 
-def _suites_table(records):
+def _suites_table(ranked):
     """`core` is part of `full`, so the other pairs are the independent test of its order."""
     core, rows = SUITES["core"], []
-    for standing in _standings(records, "full"):
+    for standing in _standings(ranked, "full"):
         full = standing.entry
         # Cut from the run of `full`, so that both scores have the same seeds.
         part = Entry.of(full.study, Grid.of(core))
         others = fmean(f for pair, f in full.pair_scores.items() if pair not in core.pairs)
-        score = "{:.3f} ({:.3f} to {:.3f})".format(full.score, *full.interval)
-        cells = [score, f"{part.score:.3f}", f"{others:.3f}"]
+        cells = [score_words(full), f"{part.score:.3f}", f"{others:.3f}"]
         rows.append([str(standing.rank), short_name(full.study), *cells])
     heading = ["rank", "model", "`full` (95% interval)", "`core`'s pairs", "the other pairs"]
     return table(heading, rows)
 
 
-def _pairs_table(records):
-    entries = [standing.entry for standing in _standings(records, "core")]
+def _pairs_table(ranked):
+    entries = [standing.entry for standing in _standings(ranked, "core")]
     rows = []
     for name in SUITES["core"].pairs:
         scores = [entry.pair_scores[name] for entry in entries]
@@ -42,5 +40,5 @@ def _pairs_table(records):
     return table(["pair", "models", "the ratio", "MDL(t)"], rows)
 
 
-def tables(records):
-    return {"suites": _suites_table(records), "across_models": _pairs_table(records)}
+def tables(ranked):
+    return {"suites": _suites_table(ranked), "across_models": _pairs_table(ranked)}

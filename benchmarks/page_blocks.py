@@ -29,6 +29,10 @@ def short_name(study):
     return f"{name}, random weights" if study.model.random_weights else name
 
 
+def score_words(entry):
+    return "{:.3f} ({:.3f} to {:.3f})".format(entry.score, *entry.interval)
+
+
 def rho_words(found):
     if found.rho is None:
         return "undefined"

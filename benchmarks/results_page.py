@@ -11,7 +11,7 @@ import across_models
 import lean_agreement
 import paper_models
 import preset_agreement
-from page_blocks import DOCS, RECORDS, filled, rho_words, short_name, table
+from page_blocks import DOCS, RECORDS, filled, rho_words, score_words, short_name, table
 from stored_interventions import read_comparisons
 
 from inductive_bias.analysis.forecasting import Basis
@@ -87,11 +87,11 @@ def correlation_table(studies, correlations_of):
     return table(["model", "preset", "rates", "probe", *columns], rows)
 
 
-def suite_table(records):
-    core, rows = rank(records)[0], []
+def suite_table(core):
+    rows = []
     for standing in core.rows:
         entry = standing.entry
-        score = "{:.3f} ({:.3f} to {:.3f})".format(entry.score, *entry.interval)
+        score = score_words(entry)
         by_dataset = (f"{entry.dataset_scores[name]:.3f}" for name in DATASETS)
         failed = f"{entry.count(Outcome.DID_NOT_FIT)} of {len(entry.finetunes)}"
         rows.append([str(standing.rank), short_name(entry.study), score, *by_dataset, failed])
@@ -177,9 +177,9 @@ def synthetic_study():
 
 def pages():
     records, studies = shipped_studies()
-    current = on_current_rows(studies)
+    current, ranked = on_current_rows(studies), rank(records)
     results = {
-        "core": suite_table(records),
+        "core": suite_table(ranked[0]),
         "correlations": correlation_table(current, over_all_pairs),
         "datasets": correlation_table(current, within_datasets),
         "superseded": correlation_table([s for s in studies if s.superseded], over_all_pairs),
@@ -188,7 +188,7 @@ def pages():
         "synthetic": synthetic_section(synthetic_study()),
         "cause": "\n\n".join(intervention_sections(read_comparisons(RECORDS / "intervention"))),
         "studies": "\n\n".join(pair_sections(current)),
-        **across_models.tables(records),
+        **across_models.tables(ranked),
         **paper_models.tables([*records, *read_records([RECORDS / "extra"])]),
     }
     agreement = preset_agreement.tables(read_records([RECORDS / "agreement"]))

@@ -1,14 +1,19 @@
 from dataclasses import replace
 
+import across_models
 import pytest
-from across_models import tables
 from record_factory import suite_records
 from table_cells import rows
 
+from inductive_bias.analysis.ranking import rank
 from inductive_bias.rows import Feature
 from inductive_bias.settings.suites import SUITES
 
 SKILLS = (0.2, 0.5, 1, 2, 4)
+
+
+def tables(records):
+    return across_models.tables(rank(records))
 
 
 def in_core(record):

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from preset_agreement import agreement, matched_pairs, tables
 from record_factory import finetune_record, sweep_records
+from table_cells import rows
 
 from inductive_bias.errors import InputError
 from inductive_bias.records import Outcome, Probe
@@ -54,9 +55,7 @@ def test_only_the_references_pairs_and_rates_are_compared():
     backwards = dict(zip(RATIOS, reversed(RATIOS.values()), strict=True))
     made = tables(records_of("paper") + wider + records_of("quick", backwards))
     assert "| `standard` | s-only error | 0.000 |" in made["agreement"]
-    assert [line.split(" | ")[5] for line in made["agreement"].splitlines()[2:]] == [
-        *("yes", "yes", "no", "no")
-    ]
+    assert [row[5] for row in rows(made["agreement"])] == ["yes", "yes", "no", "no"]
     assert "| `standard` | finetuned | 1.00 " in made["ratios"]
     assert "| `quick` | linear | -1.00 " in made["ratios"]
 
