@@ -1,4 +1,5 @@
 import functools
+import gc
 import os
 import subprocess
 import sys
@@ -7,6 +8,11 @@ import pytest
 
 # Tiny models gain nothing from threads, and the test processes would fight over the cores.
 os.environ["OMP_NUM_THREADS"] = "1"
+
+
+def pytest_collection_finish():
+    # Each job ends with a garbage collection, which would walk all of torch and transformers.
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")
