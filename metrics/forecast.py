@@ -16,6 +16,10 @@ Predictors = tuple[float, ...]
 """Each is above zero, such as a ratio or a number of bits."""
 
 
+class Ceiling(float):
+    """A predictor at the end of its scale, which does not tell "hard" from "far harder"."""
+
+
 class Point(NamedTuple):
     predictors: Predictors
     value: float
@@ -61,7 +65,28 @@ def can_fit(points: Sequence[Point]) -> bool:
     return bool(np.linalg.matrix_rank(x) == x.shape[1])
 
 
+def _ceilings(predictors: Predictors) -> tuple[bool, ...]:
+    return tuple(isinstance(predictor, Ceiling) for predictor in predictors)
+
+
+def _measured(predictors: Predictors) -> Predictors:
+    return tuple(predictor for predictor in predictors if not isinstance(predictor, Ceiling))
+
+
+def comparable(
+    points: Sequence[Point], predictors: Predictors
+) -> tuple[Sequence[Point], Predictors]:
+    """The points with ceilings in the same places, less those predictors. All, if too few."""
+    alike = [
+        point._replace(predictors=_measured(point.predictors))
+        for point in points
+        if _ceilings(point.predictors) == _ceilings(predictors)
+    ]
+    return (alike, _measured(predictors)) if can_fit(alike) else (points, predictors)
+
+
 def extrapolates(points: Sequence[Point], predictors: Predictors) -> bool:
+    points, predictors = comparable(points, predictors)
     seen = zip(*(point.predictors for point in points), strict=True)
     return bool(points) and any(
         not min(known) <= new <= max(known) for known, new in zip(seen, predictors, strict=True)
@@ -69,16 +94,16 @@ def extrapolates(points: Sequence[Point], predictors: Predictors) -> bool:
 
 
 def _folds(
-    points: Sequence[Point], bounds: tuple[float, float], group: Callable[[Point], str]
-) -> Iterator[tuple["Fit", list[Point]]]:
-    """Each group's points, beside a fit to all the others."""
+    points: Sequence[Point], group: Callable[[Point], str]
+) -> Iterator[tuple[list[Point], list[Point]]]:
+    """The points of all other groups, beside each group's own."""
     for name in dict.fromkeys(map(group, points)):
         others = [point for point in points if group(point) != name]
         if can_fit(others):
-            yield Fit(others, bounds), [point for point in points if group(point) == name]
+            yield others, [point for point in points if group(point) == name]
 
 
-class Fit:
+class _Line:
     def __init__(self, points: Sequence[Point], bounds: tuple[float, float]) -> None:
         self.points, self._bounds = points, bounds
         x, y = _design([p.predictors for p in points]), np.array([p.value for p in points])
@@ -92,10 +117,10 @@ class Fit:
     @cached_property
     def _margin_on_new_models(self) -> float:
         """A model's pairs err together, which the residuals of the models in the fit hide."""
-        errors = [
-            np.array([fit._value(point.predictors) - point.value for point in held])
-            for fit, held in _folds(self.points, self._bounds, lambda point: point.model)
-        ]
+        errors = []
+        for others, held in _folds(self.points, lambda point: point.model):
+            line = _Line(others, self._bounds)
+            errors.append(np.array([line._value(point.predictors) - point.value for point in held]))
         variance = fmean(np.square(np.concatenate(errors))) if errors else 0
         if not variance:
             return 0.0
@@ -112,11 +137,28 @@ class Fit:
         return Forecast(value, *np.clip([value - half, value + half], *self._bounds).tolist())
 
 
-def _hold_out(folds: Iterable[tuple[Fit, list[Point]]]) -> HeldOut | None:
+class Fit:
+    """Results at a ceiling scatter far more than the rest, so they get a line of their own."""
+
+    def __init__(self, points: Sequence[Point], bounds: tuple[float, float]) -> None:
+        self._points, self._bounds = points, bounds
+        self._lines: dict[tuple[bool, ...], _Line] = {}
+
+    def forecast(self, predictors: Predictors) -> Forecast:
+        points, used = comparable(self._points, predictors)
+        if (kind := _ceilings(predictors)) not in self._lines:
+            self._lines[kind] = _Line(points, self._bounds)
+        return self._lines[kind].forecast(used)
+
+
+def _hold_out(
+    folds: Iterable[tuple[list[Point], list[Point]]], bounds: tuple[float, float]
+) -> HeldOut | None:
     errors, guesses, covered, by_pair, shared = [], [], [], [], False
-    for fit, held in folds:
+    for others, held in folds:
+        fit = Fit(others, bounds)
         for point in held:
-            found, others = fit.forecast(point.predictors), fit.points
+            found = fit.forecast(point.predictors)
             same = [other for other in others if point.pair and other.pair == point.pair]
             shared |= bool(same)
             errors.append(abs(found.value - point.value))
@@ -131,15 +173,18 @@ def _hold_out(folds: Iterable[tuple[Fit, list[Point]]]) -> HeldOut | None:
 
 def hold_out_datasets(points: Sequence[Point], bounds: tuple[float, float]) -> HeldOut | None:
     """Pairs of one dataset share a grammar, so holding out single pairs would flatter the fit."""
-    return _hold_out(_folds(points, bounds, lambda point: point.dataset))
+    return _hold_out(_folds(points, lambda point: point.dataset), bounds)
 
 
 def hold_out_models(points: Sequence[Point], bounds: tuple[float, float]) -> HeldOut | None:
     """The test that matches the use: a model that the fit has never seen."""
-    return _hold_out(_folds(points, bounds, lambda point: point.model))
+    return _hold_out(_folds(points, lambda point: point.model), bounds)
 
 
 def hold_out_each_model(points: Sequence[Point], bounds: tuple[float, float]) -> dict[str, HeldOut]:
     """By `Point.model`. A mean over models can hide one that a baseline forecasts better."""
-    folds = _folds(points, bounds, lambda point: point.model)
-    return {held[0].model: found for fit, held in folds if (found := _hold_out([(fit, held)]))}
+    return {
+        held[0].model: found
+        for others, held in _folds(points, lambda point: point.model)
+        if (found := _hold_out([(others, held)], bounds))
+    }

@@ -95,6 +95,7 @@ class Predictions:
                 "average_f": _as_data(basis.average_f.forecast(basis.predictors(pair))),
                 "evidence_needed": _as_data(basis.evidence(basis.predictors(pair))),
                 "extrapolated": basis.extrapolates(pair),
+                "from_spurious_alone": basis.from_spurious_alone(pair),
             }
             for pair in study.pairs
         ]
@@ -131,10 +132,15 @@ class Predictions:
         ]
         rates = " ".join(f"{rate:g}" for rate in basis.rates)
         source = "MDL(s) and MDL(t)" if basis.from_both_lengths else "the ratio"
+        blind = ", ".join(
+            wording.plain(pair.pair) for pair in study.pairs if basis.from_spurious_alone(pair)
+        )
         caveats = {
             f"^ Outside the range of {source} that the forecast was fitted on.": any(
                 map(basis.extrapolates, study.pairs)
             ),
+            "Where the probe found little of the target, the forecast rests on MDL(s) alone, and "
+            f"on other such results, which vary widely: {blind}.": bool(blind),
             "This model's own results are in the fit.": study.model in basis.models,
         }
         return "\n".join(

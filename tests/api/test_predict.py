@@ -8,7 +8,8 @@ from record_factory import finetune_record, probe_record, store_records, sweep_r
 
 import inductive_bias
 from inductive_bias.analysis.forecasting import Basis
-from inductive_bias.cards.terminal.predictions import skill_lines
+from inductive_bias.analysis.studies import group_studies
+from inductive_bias.cards.terminal.predictions import Predictions, skill_lines
 from inductive_bias.cli import main
 from inductive_bias.records import Adaptation, ModelIdentity, Outcome, Probe
 from inductive_bias.records.store import Store
@@ -136,3 +137,20 @@ def test_other_protocols_and_controls_never_enter_the_fit(change, tmp_path):
     stored = store_records(tmp_path, records(**change))
     with pytest.raises(inductive_bias.InputError, match="the results hold 0"):
         inductive_bias.predict("acme/never-loaded", fit_on=stored)
+
+
+def test_a_target_that_the_probe_missed_is_forecast_from_others_that_it_missed():
+    found, shared = [], {"protocol": LEAN}
+    for index, pair in enumerate(RATIOS):
+        # Guessing costs 2,000 bits here.
+        target, error = (1850 + 10 * index, 1) if index % 2 else (1800 - 150 * index, 0)
+        found.append(finetune_record(pair, 0.1, error, **shared))
+        for feature, bits in ((Feature.SPURIOUS, 100 + index), (Feature.TARGET, target)):
+            found.append(probe_record(pair, feature, bits, probe=Probe("one_pass"), **shared))
+    (study,) = group_studies(found)
+    shown = Predictions(study, (0,), Basis.of(found, LEAN, "one_pass"))
+    missed = sorted(list(RATIOS)[1::2])
+    for pair in shown.to_dict()["pairs"]:
+        assert pair["from_spurious_alone"] is (pair["pair"] in missed)
+        assert pair["average_f"]["value"] == pytest.approx(2 / 3 if pair["pair"] in missed else 1)
+    assert f"vary widely: {', '.join(missed)}." in repr(shown)

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from inductive_bias.metrics.forecast import (
+    Ceiling,
     Fit,
     Point,
     can_fit,
@@ -113,3 +114,32 @@ def test_every_predictor_must_vary_and_each_has_its_own_range():
     assert can_fit(known)
     outside = [extrapolates(known, new) for new in ((8, 100), (9, 100), (4, 99))]
     assert outside == [False, True, True]
+
+
+@pytest.mark.parametrize("marked", [True, False])
+def test_results_at_a_ceiling_get_a_wide_interval_and_leave_the_others_a_narrow_one(marked):
+    held, ceiling = {True: [], False: []}, Ceiling(math.e) if marked else math.e
+    for seed in range(40):
+        drawn = [
+            Point((math.exp(s), ceiling), s - 1 + 3 * noise, "a")
+            if t > 1
+            else Point((math.exp(s), math.exp(t)), s - t + 0.1 * noise, "a")
+            for s, t, noise in np.random.default_rng(seed).normal((0, 0.3, 0), size=(120, 3))
+        ]
+        fit = Fit(drawn[60:], UNBOUNDED)
+        for new in drawn[:60]:
+            found = fit.forecast(new.predictors)
+            held[new.predictors[1] == ceiling].append(found.low <= new.value <= found.high)
+    assert [0.92 < np.mean(each) < 0.98 for each in held.values()] == [marked, marked]
+
+
+@pytest.mark.parametrize(("at_ceiling", "own_line"), [(4, False), (5, True)])
+def test_too_few_results_at_a_ceiling_share_the_line_of_all(at_ceiling, own_line):
+    def known(ceiling):
+        measured = [Point((n, 1 + n % 3), n, "a") for n in range(1, 9)]
+        return measured + [Point((n, ceiling), -7, "a") for n in range(1, at_ceiling + 1)]
+
+    found = Fit(known(Ceiling(9)), UNBOUNDED).forecast((8, Ceiling(9)))
+    shared = Fit(known(9), UNBOUNDED).forecast((8, 9))
+    assert found == pytest.approx((-7, -7, -7) if own_line else shared)
+    assert extrapolates(known(Ceiling(9)), (8, Ceiling(9))) is own_line

@@ -80,11 +80,19 @@ class Basis:
         spurious, target = pair.spurious.mdl_bits, pair.target.mdl_bits
         if spurious is None or target is None:
             return None
-        return (spurious, target) if self.from_both_lengths else (spurious / target,)
+        if not self.from_both_lengths:
+            return (spurious / target,)
+        return spurious, fitting.Ceiling(target) if pair.target.found_nothing else target
 
     def extrapolates(self, pair: PairSummary) -> bool:
         predictors = self.predictors(pair)
         return predictors is not None and fitting.extrapolates(self.average_f.points, predictors)
+
+    def from_spurious_alone(self, pair: PairSummary) -> bool:
+        predictors = self.predictors(pair)
+        if predictors is None:
+            return False
+        return fitting.comparable(self.average_f.points, predictors)[1] != predictors
 
     def _measure(self, values: Iterable[float | None], highest: float) -> Measure:
         points = tuple(
