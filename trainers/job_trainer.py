@@ -21,6 +21,7 @@ from inductive_bias.trainers.speed.cool_down import CoolDown
 from inductive_bias.trainers.speed.frozen_layers import FrozenBottom
 from inductive_bias.trainers.speed.skipping import Skipper
 from inductive_bias.trainers.speed.used_rows import training_only_rows
+from inductive_bias.trainers.speed.vanishing import drop_vanishing_gradients
 
 # Under spare scoring, validation waits until no region's training rows are more wrong than this:
 # before that, its loss could not stop training.
@@ -127,6 +128,7 @@ class JobTrainer(RegionTrainer):
             wanted = columns[self._labels[numbers].to(device)]
             with nullcontext() if chunk is chunks[-1] else self.accelerator.no_sync(model):
                 scores = readout.scores(model, batch)
+                drop_vanishing_gradients(scores)
                 losses = nn.functional.cross_entropy(scores, wanted, reduction="none")
                 part = share * (weights[where].to(device) * losses).sum()
                 # Processes average their gradients, and ours are parts of one sum.

@@ -18,6 +18,7 @@ from inductive_bias.records import Protocol
 from inductive_bias.trainers.classifiers.fresh import FreshClassifier
 from inductive_bias.trainers.devices import device_type
 from inductive_bias.trainers.regions.stopping import should_stop
+from inductive_bias.trainers.speed.vanishing import drop_vanishing_gradients
 
 
 class LabelledRows(NamedTuple):
@@ -98,6 +99,7 @@ class ClassTrainer(Trainer):
         for chunk in classifier.chunks([self._encoded[row] for row in batch]):
             rows = [batch[place] for place in chunk]
             logits = classifier.scores([self._encoded[row] for row in rows])[:, classifier.columns]
+            drop_vanishing_gradients(logits)
             loss = self.loss_of(rows, logits) / len(batch)
             self.accelerator.backward(loss)
             total += loss.item()
