@@ -33,6 +33,7 @@ def main():
     readout = make_readout(model, checkpoint.tokenizer, 64)
     rows = readout.encoder.encode([(r.sentence, None) for r in task_splits(pair, 0).train[:32]])
     batch = readout.encoder.collate(rows, model.device)
+    backward_seconds(readout.scores(model, batch), 1)  # The first pass pays for its memory.
     for margin in (1, 60, 80):
         for dropped in (False, True):
             model.zero_grad()
