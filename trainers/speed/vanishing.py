@@ -8,6 +8,4 @@ _NEGLIGIBLE = 1e-20
 
 def drop_vanishing_gradients(scores: Tensor) -> None:
     """For rows that the model is sure of. `torch.set_flush_denormal` reaches only one thread."""
-    scores.register_hook(  # type: ignore[no-untyped-call]
-        lambda gradient: gradient.masked_fill(gradient.abs() < _NEGLIGIBLE, 0)
-    )
+    scores.register_hook(lambda gradient: gradient.masked_fill(gradient.abs() < _NEGLIGIBLE, 0))
