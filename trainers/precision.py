@@ -79,6 +79,11 @@ def _gradient(model: nn.Module) -> Tensor:
     return torch.cat([part[::stride] for part in parts])
 
 
+def _cosine(first: Tensor, second: Tensor) -> float:
+    """In float32, sums of this length put it 0.002 too high. Not every GPU has float64."""
+    return torch.cosine_similarity(first.cpu().double(), second.cpu().double(), dim=0).item()
+
+
 def measure_precision(model: PreTrainedModel, readout: Readout, rows: Sequence[Row]) -> Precision:
     """On one batch of `rows`, or of plain sentences where a caller has none yet."""
     rows = rows or _PLAIN_ROWS
@@ -115,7 +120,7 @@ def measure_precision(model: PreTrainedModel, readout: Readout, rows: Sequence[R
             half_seconds, half = seconds_and_gradient(True)
         except RuntimeError:
             return Precision("fp32", "this model does not run in bf16 here")
-    cosine, gain = torch.cosine_similarity(wide, half, dim=0).item(), wide_seconds / half_seconds
+    cosine, gain = _cosine(wide, half), wide_seconds / half_seconds
     agreement = f"its gradient has a cosine of {cosine:.3f} with fp32's"
     if not cosine >= LEAST_COSINE:
         return Precision("fp32", f"in bf16 {agreement}, and {LEAST_COSINE} is needed")

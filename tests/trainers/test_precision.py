@@ -57,6 +57,20 @@ def test_a_model_that_rounding_ruins_stays_in_fp32(experiment, timings):
     assert "cosine" in found.reason
 
 
+def test_the_cosine_is_exact_for_a_large_model(experiment, timings, monkeypatch):
+    built = experiment()
+    model, readout = built.runner.recipe.model(built.adaptation, 0, 256)
+    # As in a real gradient, a few entries are large, and a float32 sum loses the many small ones.
+    sizes = torch.randn(5_000_000, generator=torch.Generator().manual_seed(0)).mul(1.5).exp()
+    # The noise is at right angles to the gradient, so the cosine is 1 / sqrt(1 + 0.15²).
+    gradients = [torch.cat([sizes, sizes]), torch.cat([1.15 * sizes, 0.85 * sizes])]
+    monkeypatch.setattr(precision, "_gradient", lambda _: gradients.pop(0))
+    timings(1, 0.1)
+    found = precision.measure_precision(model, readout, ())
+    assert found.name == "fp32"
+    assert "cosine of 0.989 " in found.reason
+
+
 def test_steps_are_timed_with_dropout_and_compared_without(
     experiment, splits, timings, monkeypatch
 ):
