@@ -11,6 +11,7 @@ import torch
 from inductive_bias.datasets_scripts.registry import resolve_pairs
 from inductive_bias.datasets_scripts.splits import task_splits
 from inductive_bias.settings import ModelSettings
+from inductive_bias.trainers.encoding import texts_of
 from inductive_bias.trainers.models.checkpoints import Checkpoint, quiet_transformers
 from inductive_bias.trainers.readout import make_readout
 from inductive_bias.trainers.speed.vanishing import drop_vanishing_gradients
@@ -31,7 +32,7 @@ def main():
     checkpoint = Checkpoint(ModelSettings(model=parser.parse_args().model))
     model, (pair,) = checkpoint.fresh(0).model, resolve_pairs(["sva/lexical"])
     readout = make_readout(model, checkpoint.tokenizer, 64)
-    rows = readout.encoder.encode([(r.sentence, None) for r in task_splits(pair, 0).train[:32]])
+    rows = readout.encoder.encode(texts_of(task_splits(pair, 0).train[:32]))
     batch = readout.encoder.collate(rows, model.device)
     backward_seconds(readout.scores(model, batch), 1)  # The first pass pays for its memory.
     for margin in (1, 60, 80):

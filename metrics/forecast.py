@@ -105,7 +105,7 @@ def _folds(
 
 class _Line:
     def __init__(self, points: Sequence[Point], bounds: tuple[float, float]) -> None:
-        self.points, self._bounds = points, bounds
+        self._points, self._bounds = points, bounds
         x, y = _design([p.predictors for p in points]), np.array([p.value for p in points])
         self._inverse, self._freedom = np.linalg.pinv(x), len(x) - x.shape[1]
         self._slopes = self._inverse @ y
@@ -118,7 +118,7 @@ class _Line:
     def _margin_on_new_models(self) -> float:
         """A model's pairs err together, which the residuals of the models in the fit hide."""
         errors = []
-        for others, held in _folds(self.points, lambda point: point.model):
+        for others, held in _folds(self._points, lambda point: point.model):
             line = _Line(others, self._bounds)
             errors.append(np.array([line._value(point.predictors) - point.value for point in held]))
         variance = fmean(np.square(np.concatenate(errors))) if errors else 0
@@ -142,13 +142,14 @@ class Fit:
 
     def __init__(self, points: Sequence[Point], bounds: tuple[float, float]) -> None:
         self._points, self._bounds = points, bounds
-        self._lines: dict[tuple[bool, ...], _Line] = {}
+        self._lines: dict[tuple[bool, ...], tuple[_Line, bool]] = {}
 
     def forecast(self, predictors: Predictors) -> Forecast:
-        points, used = comparable(self._points, predictors)
         if (kind := _ceilings(predictors)) not in self._lines:
-            self._lines[kind] = _Line(points, self._bounds)
-        return self._lines[kind].forecast(used)
+            points, used = comparable(self._points, predictors)
+            self._lines[kind] = _Line(points, self._bounds), used == predictors
+        line, uses_all = self._lines[kind]
+        return line.forecast(predictors if uses_all else _measured(predictors))
 
 
 def _hold_out(
