@@ -12,7 +12,7 @@ from inductive_bias.trainers.runner import Task
 _FEWEST_EPOCHS = 1.5
 # Means over the stored runs of small models.
 _USUAL_EPOCHS, _USUAL_EPOCHS_WITHOUT_COUNTEREXAMPLES = 4, 2.2
-# With skipping, a model that never fits trains on three times the rows of one that does.
+# With skipping, a model that never fits trains on up to four times the rows of one that does.
 # These lie between the two, so that neither is far off.
 _USUAL_SHARE_OF_EPOCHS, _USUAL_SHARE_KEPT = 0.75, 0.5
 
