@@ -142,14 +142,13 @@ class Fit:
 
     def __init__(self, points: Sequence[Point], bounds: tuple[float, float]) -> None:
         self._points, self._bounds = points, bounds
-        self._lines: dict[tuple[bool, ...], tuple[_Line, bool]] = {}
+        self._lines: dict[tuple[bool, ...], _Line] = {}
 
     def forecast(self, predictors: Predictors) -> Forecast:
+        points, used = comparable(self._points, predictors)
         if (kind := _ceilings(predictors)) not in self._lines:
-            points, used = comparable(self._points, predictors)
-            self._lines[kind] = _Line(points, self._bounds), used == predictors
-        line, uses_all = self._lines[kind]
-        return line.forecast(predictors if uses_all else _measured(predictors))
+            self._lines[kind] = _Line(points, self._bounds)
+        return self._lines[kind].forecast(used)
 
 
 def _hold_out(
