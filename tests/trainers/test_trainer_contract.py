@@ -84,6 +84,7 @@ def test_an_argument_acts_as_on_a_stock_trainer(build, arguments):
     [
         {},
         {"gradient_checkpointing": True},
+        {"activation_checkpointing": True},
         {"remove_unused_columns": True, "include_num_input_tokens_seen": "all"},
         {"dataloader_num_workers": 1, "dataloader_multiprocessing_context": "fork"},
         {"auto_find_batch_size": True, "logging_steps": 1, "skip_memory_metrics": False},
