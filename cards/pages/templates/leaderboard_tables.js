@@ -44,6 +44,13 @@ function answer(table) {
     isSmaller ? [". The smallest at that rank is ", h("b", {}, smallest.name), ` (${sizeWords(smallest.size)}).`] : first.length > 1 && ".");
 }
 
+function ranksOutOfOrder(table) {
+  let worst = 1;
+  const names = table.rows.filter(({ rank }) => rank < (worst = Math.max(worst, rank))).map(({ name }) => name);
+  if (!names.length) return null;
+  return note(`Ranked ahead of models with higher scores: ${names.join(", ")}. Results that vary widely are hard to beat significantly, so that rank is no sign of a better model.`);
+}
+
 function togglePick(row) {
   const others = picks().filter((other) => other !== row && other.table === row.table);
   go({ pick: (picks().includes(row) ? others : [...others, row].slice(-2)).map(({ id }) => id) });
@@ -62,6 +69,7 @@ function rankingView(table, rows) {
     h("input", { type: "checkbox", value: row.id, "aria-label": `Compare ${row.name}`, onchange: () => togglePick(row) }));
   return [
     answer(table),
+    ranksOutOfOrder(table),
     tableOf(`Ranking on ${table.scope}`, "ranking",
       [h("th", { scope: "col" }, h("span", { class: "unseen" }, "Compare")), ...columns.map(heading)],
       rows.map((row) => [box(row), columns.map(({ cell }) => cell(row))])),

@@ -89,6 +89,23 @@ def test_it_opens_on_one_table_with_the_numbers_of_the_json(path, visit):
     assert page.locator("main img, main i").count() == 0
 
 
+def test_a_rank_that_rests_on_erratic_results_is_explained(path, visit, tmp_path):
+    assert "Ranked ahead" not in visit(path).inner_text("#view")
+    hard, *easy = CORE.pairs
+    records = [
+        *suite_records("best", 12),
+        *suite_records("steady", 9),
+        *(r for r in suite_records("erratic", 0.01) if r.job.pair == hard),
+        *(r for r in suite_records("erratic", 12) if r.job.pair in easy),
+    ]
+    Store(tmp_path / "results").add_packed(records)
+    page = visit(leaderboard(tmp_path / "results", tmp_path / "board"))
+    assert models(page) == ["best", "steady", "erratic"]
+    shown = page.locator(".ranking tbody tr").all_inner_texts()
+    assert [text.split()[0] for text in shown] == ["1", "2", "1"]
+    assert "Ranked ahead of models with higher scores: erratic." in page.inner_text("#view")
+
+
 def test_search_filters_and_order_survive_a_reload_and_go_back(path, visit):
     page = visit(path)
     page.get_by_label("Family").select_option("encoder")
