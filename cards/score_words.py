@@ -1,8 +1,10 @@
 """How scores, their intervals and their differences are put into words."""
 
+from collections.abc import Iterable
+
 from inductive_bias.analysis.comparison import Difference
 from inductive_bias.analysis.entries import Entry, Grid
-from inductive_bias.analysis.ranking import Table, Unranked
+from inductive_bias.analysis.ranking import Standing, Table, Unranked
 from inductive_bias.cards.wording import counted, plain, rates_words
 from inductive_bias.metrics.intervals import Interval
 from inductive_bias.records import Outcome, Protocol
@@ -34,6 +36,15 @@ def failure_words(entry: Entry) -> list[str]:
     counts = {kind: entry.count(kind) for kind in (Outcome.DID_NOT_FIT, Outcome.DIVERGED)}
     runs = len(entry.finetunes)
     return [f"{count} of {runs} runs {kind.words}" for kind, count in counts.items() if count]
+
+
+def rank_caveat(rows: Iterable[Standing]) -> str:
+    """Empty unless one of these has a better rank than a model with a higher score."""
+    names = ", ".join(plain(row.name) for row in rows if row.outranks_a_higher_score)
+    return names and (
+        f"Ranked ahead of models with higher scores: {names}. Results that vary widely are "
+        "hard to beat significantly, so that rank is no sign of a better model."
+    )
 
 
 def unranked_words(table: Table, left: Unranked) -> str:

@@ -184,3 +184,14 @@ def on_real_rows(record):
         error = result.test[Region.S_ONLY].error
         result = replace(result, test=_counts(error, test), train=_counts(0, train))
     return replace(record, job=replace(job, data_hash=data_hash), result=result)
+
+
+def records_with_an_erratic_model():
+    """The smallest model equals the best but for one pair, which it fails."""
+    hard, *easy = SUITES["core"].pairs
+    return [
+        *suite_records("best", 12),
+        *suite_records("steady", 9),
+        *(r for r in suite_records("erratic", 0.01, size=10**6) if r.job.pair == hard),
+        *(r for r in suite_records("erratic", 12, size=10**6) if r.job.pair in easy),
+    ]

@@ -30,12 +30,15 @@ def _suites(records: Sequence[Record]) -> Iterator[str]:
         if not others:
             yield f"One model has a score, with its 95% interval, on {scope}: {_scored(best)}."
             continue
-        level = [plain(row.name) for row in others if row.rank == 1]
-        yield (
+        level = [row for row in others if row.rank == 1]
+        names = ", ".join(plain(row.name) for row in level)
+        sentences = (
             f"On {scope}, {_scored(best)} has the highest score of {len(table.rows)} models, and "
-            f"{_scored(others[-1])} the lowest. "
-            + (f"No model is significantly better than {', '.join(level)} either." if level else "")
+            f"{_scored(others[-1])} the lowest.",
+            names and f"No model is significantly better than {names} either.",
+            score_words.rank_caveat(level),
         )
+        yield " ".join(filter(None, sentences))
 
 
 def overall(records: Sequence[Record], headlines: Sequence[Correlation]) -> Iterator[str]:

@@ -32,6 +32,11 @@ def entry_values(entry: Entry, name: str) -> dict[str, object]:
     }
 
 
+def _row(row: Standing) -> dict[str, object]:
+    place = {"rank": row.rank, "outranks_a_higher_score": row.outranks_a_higher_score}
+    return place | entry_values(row.entry, row.name)
+
+
 def _table(table: Table) -> dict[str, object]:
     return {
         "suite": table.suite and table.suite.name,
@@ -40,7 +45,7 @@ def _table(table: Table) -> dict[str, object]:
         "pairs": dict(table.grid.pairs),
         "rates": table.grid.rates,
         "superseded": table.superseded,
-        "rows": [{"rank": row.rank} | entry_values(row.entry, row.name) for row in table.rows],
+        "rows": list(map(_row, table.rows)),
         "unranked": [{"name": left.name, "reason": left.reason} for left in table.unranked],
     }
 

@@ -6,6 +6,7 @@ from record_factory import (
     PROTOCOL,
     finetune_record,
     probe_record,
+    records_with_an_erratic_model,
     suite_records,
     sweep_records,
 )
@@ -36,6 +37,12 @@ def with_outcome(records, outcome):
     last = records[-1]
     test = {} if outcome is Outcome.DIVERGED else last.result.test
     return [*records[:-1], replace(last, result=replace(last.result, outcome=outcome, test=test))]
+
+
+def test_only_a_rank_ahead_of_a_higher_score_is_marked():
+    (table,) = leaderboard_values(rank(records_with_an_erratic_model()))["tables"]
+    found = [(row["name"], row["rank"], row["outranks_a_higher_score"]) for row in table["rows"]]
+    assert found == [("best", 1, False), ("steady", 2, False), ("erratic", 1, True)]
 
 
 def test_a_rank_counts_only_the_models_that_are_significantly_better():

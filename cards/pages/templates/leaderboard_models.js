@@ -23,6 +23,7 @@ function modelView(row) {
     h("h2", { tabindex: -1 }, row.name),
     h("p", {}, `Rank ${row.rank} of ${table.rows.length} on ${table.scope}, with a score of `,
       h("b", {}, fixed(row.score)), ` (${span(row.interval)}). `, badges(row.badges), supersededBadge(table)),
+    row.rankCaveat && note(row.rankCaveat),
     note(facts.filter(Boolean).join(" · "),
       row.hubId && [" · ", h("a", { href: `https://huggingface.co/${row.hubId}`, target: "_blank", rel: "noopener" }, "on the Hub")]),
     h("h3", {}, "How much evidence does it need?"),

@@ -38,17 +38,11 @@ function answer(table) {
   const [best] = table.rows;
   const first = table.rows.filter((row) => row.rank === 1);
   const [smallest] = first.filter((row) => row.size !== null).sort((a, b) => a.size - b.size);
-  const isSmaller = smallest && smallest.size < best.size;
+  // Naming it would recommend it, which a rank that rests on erratic results does not earn.
+  const isSmaller = smallest && smallest.size < best.size && !smallest.rankCaveat;
   return h("p", { class: "answer" }, h("b", {}, best.name), " has the highest score. ",
     first.length === 1 ? "It is alone at rank 1." : `It shares rank 1 with ${counted(first.length - 1, "other model")}`,
     isSmaller ? [". The smallest at that rank is ", h("b", {}, smallest.name), ` (${sizeWords(smallest.size)}).`] : first.length > 1 && ".");
-}
-
-function ranksOutOfOrder(table) {
-  let worst = 1;
-  const names = table.rows.filter(({ rank }) => rank < (worst = Math.max(worst, rank))).map(({ name }) => name);
-  if (!names.length) return null;
-  return note(`Ranked ahead of models with higher scores: ${names.join(", ")}. Results that vary widely are hard to beat significantly, so that rank is no sign of a better model.`);
 }
 
 function togglePick(row) {
@@ -69,7 +63,7 @@ function rankingView(table, rows) {
     h("input", { type: "checkbox", value: row.id, "aria-label": `Compare ${row.name}`, onchange: () => togglePick(row) }));
   return [
     answer(table),
-    ranksOutOfOrder(table),
+    table.rankCaveat && note(table.rankCaveat),
     tableOf(`Ranking on ${table.scope}`, "ranking",
       [h("th", { scope: "col" }, h("span", { class: "unseen" }, "Compare")), ...columns.map(heading)],
       rows.map((row) => [box(row), columns.map(({ cell }) => cell(row))])),
@@ -150,7 +144,8 @@ function csvText(tables) {
     table: table.title + (table.superseded ? ", superseded data" : ""),
     rank: row.rank, name: row.name, model: row.model, revision: row.revision,
     score: row.score, interval_low: row.interval?.[0], interval_high: row.interval?.[1],
-    parameters: row.size, family: row.family, method: row.method, seeds: row.seeds, notes: row.badges.join("; "),
+    parameters: row.size, family: row.family, method: row.method, seeds: row.seeds,
+    notes: [...row.badges, row.rankCaveat].filter(Boolean).join("; "),
     ...Object.fromEntries(table.datasets.map(([name], place) => [`score_${name}`, row.datasets[place]])),
     ...Object.fromEntries(table.pairs.map(([name], place) => [`f_${name}`, row.pairs[place].f])),
   })));

@@ -34,6 +34,8 @@ class Standing:
     """No other row of the table has it, and `ib compare` takes it."""
     rank: int
     """One plus the number of entries that are significantly better."""
+    outranks_a_higher_score: bool
+    """Its results vary too widely to be beaten by entries that beat a higher score."""
 
     @cached_property
     def correlation(self) -> Correlation:
@@ -65,11 +67,21 @@ class Table:
         return any(is_superseded(*pair) for pair in self.grid.pairs)
 
 
+def _score(entry: Entry) -> float:
+    """Equal scores stay equal whatever the order of their sums."""
+    return round(entry.score, 12)
+
+
 def _standings(entries: Sequence[Entry]) -> tuple[Standing, ...]:
-    ordered = sorted(entries, key=lambda entry: -round(entry.score, 12))
+    ordered = sorted(entries, key=_score, reverse=True)
     names = distinct_names([entry.study for entry in ordered])
     ranks = [1 + better for better in count_better([entry.average_f for entry in ordered])]
-    return tuple(map(Standing, ordered, names, ranks))
+    places = list(zip(map(_score, ordered), ranks, strict=True))
+    outranking = [
+        any(other_score > score and other_rank > own_rank for other_score, other_rank in places)
+        for score, own_rank in places
+    ]
+    return tuple(map(Standing, ordered, names, ranks, outranking))
 
 
 def identity(study: Study) -> tuple[ModelIdentity, Protocol, Adaptation | None]:

@@ -10,6 +10,7 @@ from axe_playwright_python.sync_playwright import Axe
 from record_factory import (
     finetune_record,
     probe_record,
+    records_with_an_erratic_model,
     store_records,
     suite_records,
     sweep_records,
@@ -91,19 +92,28 @@ def test_it_opens_on_one_table_with_the_numbers_of_the_json(path, visit):
 
 def test_a_rank_that_rests_on_erratic_results_is_explained(path, visit, tmp_path):
     assert "Ranked ahead" not in visit(path).inner_text("#view")
-    hard, *easy = CORE.pairs
-    records = [
-        *suite_records("best", 12),
-        *suite_records("steady", 9),
-        *(r for r in suite_records("erratic", 0.01) if r.job.pair == hard),
-        *(r for r in suite_records("erratic", 12) if r.job.pair in easy),
-    ]
-    Store(tmp_path / "results").add_packed(records)
+    Store(tmp_path / "results").add_packed(records_with_an_erratic_model())
     page = visit(leaderboard(tmp_path / "results", tmp_path / "board"))
     assert models(page) == ["best", "steady", "erratic"]
     shown = page.locator(".ranking tbody tr").all_inner_texts()
     assert [text.split()[0] for text in shown] == ["1", "2", "1"]
-    assert "Ranked ahead of models with higher scores: erratic." in page.inner_text("#view")
+    caveat = "Ranked ahead of models with higher scores: erratic."
+    assert caveat in page.inner_text("#view")
+    assert caveat in page.text_content("noscript")
+    assert "smallest" not in page.inner_text(".answer")
+    lines = page.evaluate("csvText(DATA.tables)").splitlines()
+    assert [caveat in row["notes"] for row in csv.DictReader(lines)] == [False, False, True]
+    for name in ("steady", "erratic"):
+        show(page, f"model={name}")
+        assert page.inner_text("#view h2") == name
+        assert (caveat in page.inner_text("#view")) == (name == "erratic")
+
+
+def test_the_smallest_model_at_rank_one_is_named(visit, tmp_path):
+    records = suite_records("large", 12, size=10**8) + suite_records("small", 12)
+    Store(tmp_path / "results").add_packed(records)
+    page = visit(leaderboard(tmp_path / "results", tmp_path / "board"))
+    assert "The smallest at that rank is small (10M)." in page.inner_text(".answer")
 
 
 def test_search_filters_and_order_survive_a_reload_and_go_back(path, visit):

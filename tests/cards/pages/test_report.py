@@ -8,6 +8,7 @@ from record_factory import (
     PROTOCOL,
     finetune_record,
     probe_record,
+    records_with_an_erratic_model,
     store_records,
     suite_records,
     sweep_records,
@@ -127,6 +128,12 @@ def test_a_probe_that_found_nothing_is_a_finding():
 def test_a_suites_highest_and_lowest_models_are_findings():
     (found,) = findings.overall(suite_records("weak", 0.1) + suite_records("strong", 9), [])
     assert re.search(r"strong \(.*highest score of 2 models, and weak \(", found)
+    assert found.endswith("the lowest.")
+
+
+def test_a_first_rank_that_rests_on_erratic_results_is_explained():
+    (found,) = findings.overall(records_with_an_erratic_model(), [])
+    assert "than erratic either. Ranked ahead of models with higher scores: erratic." in found
 
 
 def test_no_two_sections_share_a_title_and_no_earlier_figure_is_left(tmp_path):
