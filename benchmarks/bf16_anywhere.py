@@ -15,6 +15,9 @@ from torch.overrides import TorchFunctionMode
 
 from inductive_bias.cli import main
 
+# GPT-2's linear layers call addmm.
+LAYER_PRODUCTS = (linear, torch.addmm)
+
 
 def _rounded(tensor):
     return None if tensor is None else tensor.bfloat16().float()
@@ -22,10 +25,10 @@ def _rounded(tensor):
 
 class WideKernels(TorchFunctionMode):
     def __torch_function__(self, func, types, args=(), kwargs=None):
-        if func is not linear or kwargs or not torch.is_autocast_enabled("cpu"):
+        if func not in LAYER_PRODUCTS or kwargs or not torch.is_autocast_enabled("cpu"):
             return func(*args, **kwargs or {})
         with torch.autocast("cpu", enabled=False):
-            return linear(*map(_rounded, args)).bfloat16()
+            return func(*map(_rounded, args)).bfloat16()
 
 
 if __name__ == "__main__":
