@@ -19,7 +19,8 @@ _REJECTS_NOTE = (
 )
 _OUTCOME_NOTES = {
     Outcome.DID_NOT_FIT: f"did not fit: the error on the training rows stayed above "
-    f"{MAX_TRAINING_ERROR:.0%}, so the test errors say nothing about s. Try more --epochs.",
+    f"{MAX_TRAINING_ERROR:.0%}, so the test errors say nothing about s. Try more --epochs. "
+    "If most runs fit, training may be unstable: try other --seeds or a lower --learning-rate.",
     Outcome.DIVERGED: "diverged: the loss stopped being finite. Try a lower --learning-rate.",
     Outcome.NOT_RUN: "not run: skipped by --search, or left to another --shard.",
 }
