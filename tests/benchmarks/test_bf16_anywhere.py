@@ -3,6 +3,7 @@ from contextlib import nullcontext
 import pytest
 import torch
 from bf16_anywhere import WideKernels
+from layer_pass import output_and_gradients
 from torch.profiler import profile
 from transformers.pytorch_utils import Conv1D
 
@@ -14,15 +15,6 @@ def make_layer(request):
     return request.param
 
 
-def output_and_gradients(make_layer, bf16, mode):
-    torch.manual_seed(0)
-    layer, rows = make_layer(), torch.randn(40, 64, requires_grad=True)
-    with mode, torch.autocast("cpu", torch.bfloat16, bf16):
-        output = layer(rows)
-    (output.float() * torch.randn(40, 48)).sum().backward()
-    return output, rows.grad, layer.weight.grad, layer.bias.grad
-
-
 def share_equal(one, other):
     return (one == other).float().mean().item()
 
@@ -30,7 +22,7 @@ def share_equal(one, other):
 @pytest.mark.parametrize("bf16", [True, False])
 def test_a_layer_gives_what_torch_gives(make_layer, bf16):
     ours, torchs = (
-        output_and_gradients(make_layer, bf16, mode) for mode in (WideKernels(), nullcontext())
+        output_and_gradients(make_layer, mode, bf16=bf16) for mode in (WideKernels(), nullcontext())
     )
     for one, other in zip(ours, torchs, strict=True):
         assert one.dtype == other.dtype
@@ -39,7 +31,9 @@ def test_a_layer_gives_what_torch_gives(make_layer, bf16):
 
 
 def test_it_does_not_give_what_fp32_gives(make_layer):
-    ours, wide = (output_and_gradients(make_layer, bf16, WideKernels()) for bf16 in (True, False))
+    ours, wide = (
+        output_and_gradients(make_layer, WideKernels(), bf16=bf16) for bf16 in (True, False)
+    )
     assert all(share_equal(one, other) < 0.05 for one, other in zip(ours, wide, strict=True))
 
 
@@ -48,5 +42,5 @@ def test_it_does_not_give_what_fp32_gives(make_layer):
 )
 def test_the_products_run_in_fp32(make_layer, mode, kernel):
     with profile(record_shapes=True) as calls:
-        output_and_gradients(make_layer, True, mode())
+        output_and_gradients(make_layer, mode(), bf16=True)
     assert {call.input_dtypes[0] for call in calls.events() if call.name == "aten::mm"} == {kernel}

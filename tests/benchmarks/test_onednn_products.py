@@ -1,7 +1,9 @@
 from contextlib import nullcontext
+from functools import partial
 
 import pytest
 import torch
+from layer_pass import output_and_gradients
 from onednn_products import OneDnnProducts
 from torch.profiler import profile
 
@@ -10,20 +12,16 @@ pytestmark = pytest.mark.skipif(
 )
 
 
-def output_and_gradients(mode, shape, bias=True, bf16=False):
-    torch.manual_seed(0)
-    layer, rows = torch.nn.Linear(64, 48, bias), torch.randn(*shape, 64, requires_grad=True)
-    with mode, torch.autocast("cpu", torch.bfloat16, bf16):
-        output = layer(rows)
-    (output.float() * torch.randn(output.shape)).sum().backward()
-    return output, rows.grad, *(weight.grad for weight in layer.parameters())
+def linear(bias=True):
+    return partial(torch.nn.Linear, 64, 48, bias)
 
 
 @pytest.mark.parametrize("shape", [(), (0,), (40,), (5, 8)])
 @pytest.mark.parametrize("bias", [True, False])
 def test_a_layer_gives_what_torch_gives(shape, bias):
     ours, torchs = (
-        output_and_gradients(mode, shape, bias) for mode in (OneDnnProducts(), nullcontext())
+        output_and_gradients(linear(bias), mode, shape=shape)
+        for mode in (OneDnnProducts(), nullcontext())
     )
     torch.testing.assert_close(ours, torchs)
 
@@ -31,6 +29,6 @@ def test_a_layer_gives_what_torch_gives(shape, bias):
 @pytest.mark.parametrize("bf16", [True, False])
 def test_only_fp32_is_rerouted(bf16):
     with profile() as calls:
-        output_and_gradients(OneDnnProducts(), (5, 8), bf16=bf16)
+        output_and_gradients(linear(), OneDnnProducts(), bf16=bf16, shape=(5, 8))
     names = {event.name for event in calls.events()}
     assert ("aten::mkldnn_linear_backward" in names) is not bf16
