@@ -15,6 +15,8 @@ _USUAL_EPOCHS, _USUAL_EPOCHS_WITHOUT_COUNTEREXAMPLES = 4, 2.2
 # With skipping, a model that never fits trains on up to four times the rows of one that does.
 # These lie between the two, so that neither is far off.
 _USUAL_SHARE_OF_EPOCHS, _USUAL_SHARE_KEPT = 0.75, 0.5
+# A model that has fitted its rows stops, so a higher limit adds nothing to the usual job.
+_MOST_USUAL_EPOCHS_WITH_SKIPPING = 7.5
 
 
 class Outlook(Enum):
@@ -32,7 +34,7 @@ def epochs_of(job: Job, outlook: Outlook) -> float:
     if isinstance(job, FinetuneJob) and job.rate == 0:
         usual = _USUAL_EPOCHS_WITHOUT_COUNTEREXAMPLES
     elif isinstance(job, FinetuneJob) and job.protocol.skipping is not None:
-        usual = _USUAL_SHARE_OF_EPOCHS * job.max_epochs
+        usual = min(_USUAL_SHARE_OF_EPOCHS * job.max_epochs, _MOST_USUAL_EPOCHS_WITH_SKIPPING)
     return min(job.max_epochs, usual if outlook is Outlook.USUAL else _FEWEST_EPOCHS)
 
 
