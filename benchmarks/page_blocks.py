@@ -24,8 +24,13 @@ def filled(page, blocks):
     )
 
 
+def with_label(name, study):
+    label = study.adaptation and study.adaptation.label
+    return f"{name}, {label}" if label else name
+
+
 def short_name(study):
-    name = wording.model_name(study.model).rpartition("/")[2]
+    name = with_label(wording.model_name(study.model).rpartition("/")[2], study)
     return f"{name}, random weights" if study.model.random_weights else name
 
 

@@ -11,7 +11,7 @@ import across_models
 import lean_agreement
 import paper_models
 import preset_agreement
-from page_blocks import DOCS, RECORDS, filled, rho_words, score_words, short_name, table
+from page_blocks import DOCS, RECORDS, filled, rho_words, score_words, short_name, table, with_label
 from stored_interventions import read_comparisons
 
 from inductive_bias.analysis.forecasting import Basis
@@ -137,7 +137,7 @@ def prediction_by_model_table(records):
 def pair_sections(studies):
     for study in studies:
         pairs = curves.by_ratio(study.pairs)
-        yield f"### {wording.study_title(study)}"
+        yield f"### {with_label(wording.study_title(study), study)}"
         yield figure_link(study)
         yield table(
             ["pair", *text_tables.result_headings(study.rates)],
