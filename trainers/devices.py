@@ -46,6 +46,8 @@ def refuse_sharding(args: TrainingArguments | None = None) -> None:
 
 def _leave_group() -> None:
     if torch.distributed.is_available() and torch.distributed.is_initialized():
+        # The group's threads end only with its last user, which may be a finished trainer.
+        release_memory()
         torch.distributed.destroy_process_group()
 
 

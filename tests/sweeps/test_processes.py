@@ -76,6 +76,32 @@ def test_a_job_over_two_nodes_counts_each_row_once_and_follows_one_process(
         assert ours.validation_loss_nats == pytest.approx(reference.validation_loss_nats, abs=1e-3)
 
 
+WATCH_THREADS = """
+import atexit
+import sys
+from pathlib import Path
+
+def look(when):
+    names = [path.read_text() for path in Path("/proc/self/task").glob("*/comm")]
+    sys.stdout.write(f"{when}: {any('gloo' in name for name in names)}\\n")
+
+atexit.register(look, "at exit")  # Registered first, so it runs last.
+from inductive_bias.cli import main
+
+main()
+look("after the run")
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Reads the threads' names from /proc.")
+def test_no_thread_of_the_group_is_left_to_abort_the_exit(tiny_checkpoint, tmp_path):
+    (tmp_path / "watch.py").write_text(WATCH_THREADS)
+    run = ["run", tiny_checkpoint(), *SWEEP.split(), "--rates", "0.5", "--data-parallel"]
+    words = [sys.executable, *two_processes(), "watch.py", *run]
+    printed = subprocess.check_output(words, cwd=tmp_path, text=True, timeout=600)
+    assert printed.count("after the run: True") == printed.count("at exit: False") == 2
+
+
 COUNT_22_ROWS = """
 import sys
 import transformers
