@@ -16,7 +16,8 @@ import datasets
 from inductive_bias.datasets_scripts.configs import parse_config, standard_configs
 from inductive_bias.datasets_scripts.own_pairs import load_pair
 from inductive_bias.datasets_scripts.pairs import Pair
-from inductive_bias.datasets_scripts.registry import resolve_pairs
+from inductive_bias.datasets_scripts.registry import LOCAL_NAMESPACE, resolve_pairs
+from inductive_bias.errors import unknown_name
 from inductive_bias.rows import Row, content_hash
 
 
@@ -137,3 +138,16 @@ class OwnPair(_PairBuilder):
 
     def _pairs(self) -> Sequence[Pair]:
         return [self._pair]
+
+
+def load_rows(name: str, config: str | None = None) -> datasets.DatasetDict:
+    """As `load_dataset`, but `ib/...` never reaches the Hub, where that namespace is not ours."""
+    namespace, _, dataset = name.partition("/")
+    if namespace != LOCAL_NAMESPACE or Path(name).is_dir():
+        return datasets.load_dataset(name, config)
+    builders = {builder.PAIRS[0].dataset: builder for builder in (Sva, Npi, Gap, Toy)}
+    if dataset not in builders:
+        raise unknown_name("dataset", name, (f"{namespace}/{each}" for each in builders))
+    builder = builders[dataset](config)
+    builder.download_and_prepare()
+    return builder.as_dataset()

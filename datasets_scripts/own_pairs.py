@@ -80,6 +80,7 @@ def _python_pair(name: str, path: Path) -> Pair:
         has_spurious=_detector(path, module.has_spurious),
         why_no_t_only=None if has_t_only else f"{path.name} generates no t-only rows.",
         sizes=_sizes(path, getattr(module, "ROWS", {})),
+        stated_sizes=tuple(getattr(module, "ROWS", {})),
         check_when_drawn=True,
     )
 

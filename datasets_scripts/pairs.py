@@ -50,6 +50,8 @@ class Pair:
     """These two read the text alone. A table has neither."""
     why_no_t_only: str | None = None
     sizes: Sizes = Sizes()  # noqa: RUF009 (a tuple)
+    stated_sizes: tuple[str, ...] = ()
+    """The fields of `sizes` that its author set, which outrank a preset's."""
     necessary_cue: NecessaryCue | None = None
     target_on_the_surface: str | None = None
     """t as a combination of surface features, for reading what boosted trees found."""

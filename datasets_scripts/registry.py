@@ -8,6 +8,8 @@ from inductive_bias.datasets_scripts.grammars import gap, npi, sva, toy
 from inductive_bias.datasets_scripts.pairs import Pair
 from inductive_bias.errors import InputError, unknown_name
 
+LOCAL_NAMESPACE = "ib"
+"""The folder that `ib setup` writes. The Hub's namespace of that name is not this project's."""
 DATASETS = ("sva", "npi", "gap", "toy")
 PAIRS = {pair.name: pair for grammar in (sva, npi, gap, toy) for pair in grammar.PAIRS}
 

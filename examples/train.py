@@ -1,15 +1,14 @@
 """Fine-tune a checkpoint on one config, and report its error in each region.
 
-    ib setup
     accelerate launch examples/train.py --model distilbert/distilbert-base-uncased \
         --dataset ib/sva --config lexical_rate0.1 --output_dir out
 
+The `ib/` datasets are built here, and never fetched from the Hub.
 Every flag of `TrainingArguments` works too, such as `--push_to_hub`.
 """
 
 from dataclasses import dataclass, field
 
-from datasets import load_dataset
 from transformers import (
     AutoModelForSequenceClassification,
     AutoTokenizer,
@@ -18,6 +17,7 @@ from transformers import (
 )
 
 from inductive_bias import RegionTrainer, RegionTrainerConfig
+from inductive_bias.datasets_scripts.builders import load_rows
 
 
 @dataclass
@@ -35,7 +35,7 @@ def main(trainer_class: type[RegionTrainer] = RegionTrainer) -> None:
     script, training = parser.parse_args_into_dataclasses()
     set_seed(training.seed)
 
-    rows = load_dataset(script.dataset, script.config)
+    rows = load_rows(script.dataset, script.config)
     if script.max_samples is not None:
         rows = {name: part.take(min(len(part), script.max_samples)) for name, part in rows.items()}
     trainer = trainer_class(

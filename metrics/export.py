@@ -9,7 +9,7 @@ from pathlib import Path
 
 from huggingface_hub import RepoCard, SpaceCardData
 
-from inductive_bias.files import write_atomically
+from inductive_bias.outputs import Output, opens_with
 
 METRIC_NAME = "mdl_probe"
 _SCRIPT = f"{METRIC_NAME}.py"
@@ -46,14 +46,17 @@ def metric_card() -> RepoCard:
     return RepoCard(f"---\n{data.to_yaml()}\n---\n\n{_read(f'{METRIC_NAME}.md')}")
 
 
+def metric_output(folder: Path) -> Output:
+    names = [*(f"{name}.py" for name in _SIBLINGS), _SCRIPT, "requirements.txt", "README.md"]
+    is_the_module = opens_with(folder / _SCRIPT, b"The `evaluate` module `mdl_probe`")
+    return Output(folder, names, looks_ours=lambda _: is_the_module)
+
+
 def export_metric(folder: Path) -> None:
     """Write the module, its requirements and its card. Other files in `folder` are kept."""
-    for name in _SIBLINGS:
-        write_atomically(folder / f"{name}.py", _read(f"{name}.py"))
-    write_atomically(folder / "requirements.txt", "\n".join(_REQUIREMENTS) + "\n")
-    write_atomically(folder / "README.md", str(metric_card()))
-    # Last, because it is what makes the folder loadable.
-    write_atomically(folder / _SCRIPT, _read(_SCRIPT))
+    code = {f"{name}.py": _read(f"{name}.py") for name in (*_SIBLINGS, METRIC_NAME)}
+    about = {"requirements.txt": "\n".join(_REQUIREMENTS) + "\n", "README.md": str(metric_card())}
+    metric_output(folder).write(code | about)
 
 
 def install_metric(directory: Path) -> None:

@@ -11,6 +11,7 @@ from transformers import PreTrainedModel
 
 from inductive_bias.errors import InputError, OperationError
 from inductive_bias.records import Adaptation
+from inductive_bias.records.model_files import MANIFEST
 from inductive_bias.trainers.devices import device_type
 from inductive_bias.trainers.methods import METHODS
 from inductive_bias.trainers.models.checkpoints import (
@@ -23,7 +24,6 @@ from inductive_bias.trainers.models.sources import first_line, hub_file
 from inductive_bias.trainers.readout import LabelWordReadout, Readout, make_readout
 from inductive_bias.trainers.region_trainer import RegionTrainer
 
-MANIFEST = "inductive_bias.json"
 MODEL_FORMAT_VERSION = 1
 
 
@@ -37,7 +37,7 @@ class SavedModel:
 
 
 @contextmanager
-def saving_errors(folder: Path) -> Iterator[None]:
+def saving_errors() -> Iterator[None]:
     try:
         yield
     except Exception as error:
@@ -45,7 +45,7 @@ def saving_errors(folder: Path) -> Iterator[None]:
         if not isinstance(error, OSError) and "os error" not in str(error):
             raise
         raise OperationError(
-            f"Cannot save the model in {folder.parent} ({first_line(error)}). Free some space, or "
+            f"Cannot save the model ({first_line(error)}). Free some space, or "
             "choose another --out, and run again. Finished jobs are kept."
         ) from error
 
@@ -54,7 +54,7 @@ def save_model(
     trainer: RegionTrainer, checkpoint: Checkpoint, adaptation: Adaptation, folder: Path
 ) -> None:
     model = trainer.accelerator.unwrap_model(trainer.model, keep_fp32_wrapper=False)
-    with saving_errors(folder):
+    with saving_errors():
         manifest = {
             "format_version": MODEL_FORMAT_VERSION,
             "method": adaptation.method,

@@ -40,7 +40,5 @@ def save_difference_figure(found: Difference, folder: Path) -> Path:
     words = (re.findall(r"[a-z0-9]+", name.rpartition("/")[2].lower()) for name in found.names)
     settings = stored_form([found.names, found.a.study.protocol, found.a.grid])
     name = "-vs-".join("-".join(each)[:50] for each in words)
-    path = folder / f"{name}-{fingerprint(settings)[:6]}.png"
-    with drawing.house_style():
-        drawing.save_figure(difference_figure(found), path)
-    return path
+    file = drawing.FigureFile(folder, f"{name}-{fingerprint(settings)[:6]}.png")
+    return file.save(lambda: difference_figure(found))

@@ -2,8 +2,10 @@
 
 import io
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import matplotlib.style
@@ -14,8 +16,7 @@ from matplotlib.lines import Line2D
 
 from inductive_bias.analysis.studies import Study
 from inductive_bias.cards.wording import plain, study_settings, study_title
-from inductive_bias.errors import InputError
-from inductive_bias.files import write_atomically
+from inductive_bias.outputs import Output, opens_with
 
 # From Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
 BLUE, VERMILION, GREEN, GREY = "#0072b2", "#d55e00", "#009e73", "#666666"
@@ -65,11 +66,28 @@ def figure_bytes(figure: Figure, file_format: str) -> bytes:
     return buffer.getvalue()
 
 
-def save_figure(figure: Figure, path: Path) -> None:
-    file_format = path.suffix.lower().removeprefix(".")
-    if file_format not in _METADATA:
-        raise InputError(f"Cannot write a figure to {path}. End its name in .svg, .pdf or .png.")
-    write_atomically(path, figure_bytes(figure, file_format))
+@dataclass(frozen=True)
+class FigureFile:
+    """A command's one PNG. Making this checks that it may be written."""
+
+    folder: Path
+    name: str
+
+    def __post_init__(self) -> None:
+        self._output.check()
+
+    @property
+    def path(self) -> Path:
+        return self.folder / self.name
+
+    @property
+    def _output(self) -> Output:
+        return Output(self.folder, [self.name], looks_ours=partial(opens_with, mark=b"Matplotlib"))
+
+    def save(self, draw: Callable[[], Figure]) -> Path:
+        with house_style():
+            self._output.write({self.name: figure_bytes(draw(), "png")})
+        return self.path
 
 
 def ratio_colour(ratio: float | None) -> str:

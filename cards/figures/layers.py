@@ -4,7 +4,6 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -22,12 +21,6 @@ FEATURE_STYLES = (
     ("MDL(s), spurious", drawing.VERMILION, "s"),
     ("MDL(t), target", drawing.BLUE, "o"),
 )
-
-
-def save_layer_figure(studies: Sequence[Study], path: Path) -> None:
-    """MDL(s) and MDL(t) against the probed layer, one panel a pair."""
-    with drawing.house_style():
-        drawing.save_figure(layer_figure(studies), Path(path))
 
 
 def _draw_layers(axes: Axes, layers: dict[int, PairSummary]) -> None:

@@ -7,8 +7,9 @@ from fnmatch import fnmatch
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from inductive_bias.cards.hub.card_text import merge_cards
+from inductive_bias.cards.hub.card_text import BEGIN, merge_cards
 from inductive_bias.files import write_atomically
+from inductive_bias.outputs import Output
 
 README = "README.md"
 Content = bytes | Path
@@ -89,20 +90,29 @@ class DryRunFolder:
 
     root: Path
 
+    def _output(self, repo: Repo, names: Iterable[str]) -> Output:
+        place = f"{repo.repo_type}s/{repo.repo_id}"
+        card = self.root / place / README
+        is_ours = card.is_file() and BEGIN.encode() in card.read_bytes()
+        merged = [f"{place}/{README}"] * is_ours
+        return Output(
+            self.root, [f"{place}/{name}" for name in names], (), lambda _: is_ours, merged
+        )
+
     def open(self, repo: Repo) -> None:
-        """A folder needs no permission."""
+        self._output(repo, [README]).check()
 
     def push(self, repo: Repo) -> Pushed:
-        folder = self.root / f"{repo.repo_type}s" / repo.repo_id
+        place = f"{repo.repo_type}s/{repo.repo_id}"
+        folder = self.root / place
         held = Held(
             (path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()),
             lambda name, content: (folder / name).read_bytes() == as_bytes(content),
             lambda name: (folder / name).read_bytes(),
         )
         changes = changes_to(repo, held)
-        for name, content in changes.items():
-            if content is None:
-                (folder / name).unlink()
-            else:
-                write_atomically(folder / name, as_bytes(content))
+        with self._output(repo, changes).writing() as staged:
+            for name, content in changes.items():
+                if content is not None:
+                    write_atomically(staged / place / name, as_bytes(content))
         return Pushed(str(folder), len(changes))

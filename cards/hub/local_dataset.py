@@ -7,19 +7,21 @@ from inductive_bias.cards.hub.dataset_card import dataset_card
 from inductive_bias.cards.terminal.setups import PreparedDataset
 from inductive_bias.datasets_scripts.configs import rates_named_in
 from inductive_bias.datasets_scripts.export import cache_export, export_dataset, exported_files
-from inductive_bias.errors import InputError
 from inductive_bias.files import write_atomically
+from inductive_bias.outputs import Output
 
 _CARD = "README.md"
 
 
-def check_folder(folder: Path) -> None:
-    if (folder / _CARD).exists() and not exported_files(folder):
-        raise InputError(f"{folder} holds something else. Move it, or name another folder.")
+def dataset_output(folder: Path) -> Output:
+    def looks_ours(path: Path) -> bool:
+        files = exported_files(folder)
+        return bool(files) if path.name == _CARD else path in files
+
+    return Output(folder, [_CARD], ["data/*/*.parquet"], looks_ours)
 
 
 def _prepared_rates(card: Path) -> list[float]:
-    """Read line by line, so that a card whose metadata is damaged can still be replaced."""
     lines = card.read_text("utf-8", errors="replace").splitlines() if card.exists() else []
     return rates_named_in(line.partition("config_name:")[2].strip() for line in lines)
 
@@ -27,13 +29,10 @@ def _prepared_rates(card: Path) -> list[float]:
 def write_dataset(
     dataset: str, folder: Path, repo_id: str, more_rates: Iterable[float]
 ) -> PreparedDataset:
-    card = folder / _CARD
-    configs = export_dataset(dataset, folder, [*_prepared_rates(card), *more_rates])
-    # The card switches readers to the new files at once; only then do the old ones go.
-    write_atomically(card, str(dataset_card(dataset, configs, repo_id)))
-    current = {folder / file["path"] for config in configs for file in config["data_files"]}
-    for outdated in set(exported_files(folder)) - current:
-        outdated.unlink()
+    rates = [*_prepared_rates(folder / _CARD), *more_rates]
+    with dataset_output(folder).writing() as staged:
+        configs = export_dataset(dataset, staged, rates)
+        write_atomically(staged / _CARD, str(dataset_card(dataset, configs, f"./{repo_id}")))
     cache_export(dataset, folder, configs, repo_id)
     names = tuple(config["config_name"] for config in configs)
     return PreparedDataset(repo_id, configs[0]["version"], tuple(rates_named_in(names)), names)

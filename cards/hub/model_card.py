@@ -31,14 +31,11 @@ from inductive_bias.trainers.methods import METHODS
 from inductive_bias.trainers.methods.base import Method
 
 EVAL_RESULTS_PATH = ".eval_results/inductive_bias.yaml"
-LOCAL_NAMESPACE = "ib"
 
 
 def write_model_card(record: FinetuneRecord, folder: Path) -> None:
-    """Write README.md and .eval_results/ beside a saved model."""
+    """`.eval_results/` must name a dataset on the Hub, so it comes only with a push."""
     write_atomically(Path(folder) / "README.md", str(model_card(record)))
-    if results := eval_results_yaml(record):
-        write_atomically(Path(folder) / EVAL_RESULTS_PATH, results)
 
 
 def model_repo_name(job: FinetuneJob) -> str:
@@ -49,13 +46,13 @@ def model_repo_name(job: FinetuneJob) -> str:
     return "-".join(re.findall(r"(?:\w|(?<=\d)\.(?=\d))+", f"{words}-{job.key[:8]}", re.ASCII))
 
 
-def dataset_id(job: FinetuneJob, namespace: str) -> str | None:
-    """`None` for a pair of the user's own, which is in no published dataset."""
+def dataset_id(job: FinetuneJob, namespace: str | None) -> str | None:
+    """`None` before a push, and for a pair of the user's own: neither is in a published dataset."""
     dataset = job.pair.partition("/")[0]
-    return f"{namespace}/{dataset}" if dataset in DATASETS else None
+    return f"{namespace}/{dataset}" if namespace and dataset in DATASETS else None
 
 
-def _model_index(record: FinetuneRecord, namespace: str) -> list[EvalResult]:
+def _model_index(record: FinetuneRecord, namespace: str | None) -> list[EvalResult]:
     job, test = record.job, record.result.test
     if record.result.outcome is not Outcome.OK:
         return []
@@ -89,8 +86,8 @@ def _model_index(record: FinetuneRecord, namespace: str) -> list[EvalResult]:
 def model_card(record: FinetuneRecord, namespace: str | None = None) -> ModelCard:
     """Without a namespace, the card is that of a local folder."""
     job, name = record.job, model_repo_name(record.job)
-    dataset = dataset_id(job, namespace or LOCAL_NAMESPACE)
-    results = _model_index(record, namespace or LOCAL_NAMESPACE)
+    dataset = dataset_id(job, namespace)
+    results = _model_index(record, namespace)
     is_language_model = job.adaptation.label_words is not None
     has_base = is_hub_commit(job.model) and not job.model.random_weights
     method = METHODS.get(job.adaptation.method) or Method()
@@ -98,8 +95,7 @@ def model_card(record: FinetuneRecord, namespace: str | None = None) -> ModelCar
         library_name=method.library_name,
         pipeline_tag=None if is_language_model else "text-classification",
         base_model=job.model.name if has_base else None,
-        # `ib/sva` is only a local name. On the Hub it may be someone else's dataset.
-        datasets=[dataset] if dataset and namespace else None,
+        datasets=[dataset] if dataset else None,
         tags=["inductive-bias", "shortcut-learning"],
         model_name=name if results else None,
         eval_results=results or None,
@@ -122,7 +118,7 @@ def model_card(record: FinetuneRecord, namespace: str | None = None) -> ModelCar
     return ModelCard(content)
 
 
-def eval_results_yaml(record: FinetuneRecord, namespace: str = LOCAL_NAMESPACE) -> str | None:
+def eval_results_yaml(record: FinetuneRecord, namespace: str) -> str | None:
     """`None` where there is no score that a Hub leaderboard should rank."""
     job, dataset = record.job, dataset_id(record.job, namespace)
     if dataset is None or record.result.outcome is not Outcome.OK:

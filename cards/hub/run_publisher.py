@@ -1,6 +1,5 @@
 """Publishing while a sweep runs."""
 
-import shlex
 import sys
 import time
 
@@ -11,6 +10,7 @@ from inductive_bias.cards.hub.sources import results_repo_id
 from inductive_bias.errors import InputError, OperationError
 from inductive_bias.records import Record
 from inductive_bias.records.store import Store
+from inductive_bias.shell import shell_command
 
 # Six commits an hour, of the 128 or more that the Hub allows, so that many shards can push at once.
 # `CommitScheduler` would overwrite a model's file, where shards must each add to it.
@@ -60,7 +60,7 @@ class RunPublisher:
             command += ["--private"] if self._private else []
             raise OperationError(
                 f"{error} Every result is safe in {self._store.folder}. "
-                f"To upload the rest, run: {shlex.join(command)}"
+                f"To upload the rest, run: {shell_command(command)}"
             ) from None
 
     def _upload(self, attempts: int) -> None:

@@ -10,9 +10,10 @@ from inductive_bias.analysis.ranking import Table, rank
 from inductive_bias.analysis.suite_checks import entry_faults, misfiled_keys
 from inductive_bias.cards.score_words import unranked_words
 from inductive_bias.errors import InputError, OperationError
+from inductive_bias.files import check_writable
 from inductive_bias.records import FinetuneRecord, Record
 from inductive_bias.records.shipped import SHIPPED_RESULTS
-from inductive_bias.records.store import Store, read_records
+from inductive_bias.records.store import Store, each_once, read_records, warn_of_differences
 from inductive_bias.settings.suites import Suite
 
 Folders = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
@@ -31,8 +32,7 @@ def as_names(names: Folders) -> list[str]:
 
 def output_folder(out: str | os.PathLike[str]) -> Path:
     folder = Path(out).expanduser()
-    if any(place.is_file() for place in (folder, *folder.parents)):
-        raise InputError(f"Cannot write into {folder}: a file is in the way. Name a folder.")
+    check_writable(folder)
     return folder
 
 
@@ -81,8 +81,15 @@ def _hub_records(name: str, folder: Path) -> list[Record]:
 
 
 def _each_once(local: list[Record], downloads: Mapping[str, Path]) -> list[Record]:
-    remote = [record for found in downloads.items() for record in _hub_records(*found)]
-    return list({record.job.key: record for record in remote + local}.values()) if remote else local
+    """Anyone may add to a Hub repo, so its records never displace one's own."""
+    if not downloads:
+        return local
+    own = {record.job.key: record for record in local}
+    remote = {
+        r.job.key: r for r in each_once(r for d in downloads.items() for r in _hub_records(*d))
+    }
+    warn_of_differences(((own[key], remote[key]) for key in own.keys() & remote), "local")
+    return [record for _, record in sorted((remote | own).items())]
 
 
 def gather_records(folders: Iterable[Path], hub_repos: Iterable[str] = ()) -> list[Record]:

@@ -1,23 +1,26 @@
 """An audit as one HTML page."""
 
-import shlex
 from pathlib import Path
 
 from inductive_bias.auditing.evidence import CueFinding, Finding
 from inductive_bias.auditing.results import Audit
 from inductive_bias.auditing.verdicts.wording import evidence, headline
-from inductive_bias.cards.pages.rendering import render_page
+from inductive_bias.cards.pages.rendering import is_our_page, render_page
 from inductive_bias.cards.terminal.audit_sections import overview, sections
-from inductive_bias.files import write_atomically
+from inductive_bias.outputs import Output
+from inductive_bias.shell import shell_word
 
 PAGE_NAME, OLD_PAGE_NAME = "audit.html", "audit.previous.html"
 
 
-def set_old_page_aside(folder: Path) -> bool:
+def clear_the_way(folder: Path) -> None:
     """So that a run which fails, or needs no page, never leaves an earlier result as its own."""
-    if found := (folder / PAGE_NAME).is_file():
-        (folder / PAGE_NAME).replace(folder / OLD_PAGE_NAME)
-    return found
+    page = folder / PAGE_NAME
+    names = [PAGE_NAME, OLD_PAGE_NAME] if page.exists() else [PAGE_NAME]
+    output = Output(folder, names, looks_ours=is_our_page)
+    output.check()
+    if page.exists():
+        output.write({OLD_PAGE_NAME: page.read_bytes()})
 
 
 def _badge(found: CueFinding) -> tuple[str, bool]:
@@ -43,7 +46,7 @@ def write_audit_page(audit: Audit, folder: Path) -> Path:
         # Any other verdict repeats the first finding.
         shows_verdict=audit.measurement or not audit.model or not audit.verdict.finding.decided,
         sections=sections(audit),
-        quote=shlex.quote,
+        quote=shell_word,
     )
-    write_atomically(folder / PAGE_NAME, page)
+    Output(folder, [PAGE_NAME]).write({PAGE_NAME: page})
     return folder / PAGE_NAME

@@ -5,8 +5,9 @@ import io
 import json
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import count
+from math import inf
 from pathlib import Path
 
 import numpy as np
@@ -19,23 +20,43 @@ from inductive_bias.auditing.remedies.base import Remedy
 from inductive_bias.auditing.remedies.rows import CuedRows
 from inductive_bias.cards.pages.csv_tables import not_a_formula
 from inductive_bias.datasets_scripts.tables.examples import Examples
-from inductive_bias.files import write_atomically
+from inductive_bias.datasets_scripts.tables.reader import is_missing
 
 _WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,14}")
+# Not `007`, nor a number too long for a float, which are names and must stay as they are.
+_NUMBER = re.compile(rf"(-0|{_WHOLE_NUMBER.pattern})(\.[0-9]+([eE][-+]?[0-9]{{1,2}})?)?")
+_TRUTH = re.compile("true|false", re.IGNORECASE)
+
+
+def _json_value(value: object) -> object:
+    value = value.tolist() if hasattr(value, "tolist") else value
+    if isinstance(value, Mapping):
+        return {str(key): _json_value(item) for key, item in value.items()}
+    if isinstance(value, list | tuple | set):
+        return list(map(_json_value, value))
+    if is_missing(value) or value in (inf, -inf):
+        return None
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    return value if isinstance(value, int | float | str) else str(value)
+
+
+def _typed(examples: Examples, name: str) -> Sequence[object]:
+    if examples.table.typed:
+        return list(map(_json_value, examples.table.values(name, examples.table_rows.tolist())))
+    cells = examples.column(name)
+    if any(all(map(kind.fullmatch, filter(None, cells))) for kind in (_NUMBER, _TRUTH)):
+        return [json.loads(cell.lower()) if cell else None for cell in cells]
+    return cells
 
 
 def _own_columns(examples: Examples) -> dict[str, Sequence[object]]:
-    columns: dict[str, Sequence[object]] = {}
-    for name, times in Counter(examples.table.columns).items():
-        if name and times == 1:
-            cells = examples.column(name)
-            columns[name] = (
-                list(map(int, cells)) if all(map(_WHOLE_NUMBER.fullmatch, cells)) else cells
-            )
+    names = (name for name, times in Counter(examples.table.columns).items() if name and times == 1)
+    columns = {name: _typed(examples, name) for name in names}
     return columns | dict(zip(examples.text_columns, examples.texts, strict=True))
 
 
-def write_treated_table(plan: Plan, remedy: Remedy, path: Path) -> None:
+def treated_table(plan: Plan, remedy: Remedy) -> bytes:
     """All the table's rows. JSON Lines keeps a text such as "=1" exactly, and is no spreadsheet."""
     treatment = remedy.treat(CuedRows.of(plan.examples, plan.train.shortcuts))
     rows, splits = treatment.rows, np.full(len(plan.examples), "unused", object)
@@ -52,10 +73,13 @@ def write_treated_table(plan: Plan, remedy: Remedy, path: Path) -> None:
         names = label_names(plan.examples.classes)
         columns["ib_offsets"] = [dict(zip(names, row, strict=True)) for row in treatment.offsets]
     records = (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
-    write_atomically(path, "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in records))
+    lines = "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in records)
+    return lines.encode(errors="backslashreplace")  # Half of a surrogate pair, as JSON spells it.
 
 
-def write_suggestions(suggestions: Sequence[Suggestion], like: Examples, folder: Path) -> Path:
+def suggestions_file(
+    suggestions: Sequence[Suggestion], like: Examples, folder: Path
+) -> tuple[Path, bytes]:
     """An earlier list may hold someone's labels, so one that differs is never replaced."""
     buffer, texts = io.StringIO(), like.text_columns
     drafts = [f"ib_draft_{name}" for name in texts]
@@ -71,5 +95,4 @@ def write_suggestions(suggestions: Sequence[Suggestion], like: Examples, folder:
     content = buffer.getvalue().encode("utf-8-sig")  # Excel needs the mark to read UTF-8.
     paths = (folder / f"to_label{f'_{number}' if number > 1 else ''}.csv" for number in count(1))
     path = next(path for path in paths if not path.exists() or path.read_bytes() == content)
-    write_atomically(path, content)
-    return path
+    return path, content

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from inductive_bias.analysis.ranking import Table
 from inductive_bias.cards.pages.leaderboard_data import page_data, pair_example
-from inductive_bias.cards.pages.rendering import render_page
+from inductive_bias.cards.pages.rendering import is_our_page, render_page
 from inductive_bias.cards.terminal.standings import leaderboard_values
-from inductive_bias.files import write_atomically
 from inductive_bias.metrics.regions import F_NAME, SOLVED_F
+from inductive_bias.outputs import Output, opens_with
 
 PAGE_NAME = "index.html"
 JSON_NAME = "leaderboard.json"
@@ -31,7 +31,11 @@ def leaderboard_files(tables: Sequence[Table], results_repo: str) -> dict[str, b
     return {JSON_NAME: f"{values}\n".encode(), PAGE_NAME: page.encode()}
 
 
-def write_leaderboard(tables: Sequence[Table], results_repo: str, folder: Path) -> Path:
-    for name, content in leaderboard_files(tables, results_repo).items():
-        write_atomically(folder / name, content)
-    return folder / PAGE_NAME
+def leaderboard_output(folder: Path) -> Output:
+    return Output(
+        folder,
+        [PAGE_NAME, JSON_NAME],
+        looks_ours=lambda path: (
+            is_our_page(path) or opens_with(path, b'"tables": [\n    {\n      "suite"')
+        ),
+    )

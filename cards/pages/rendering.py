@@ -1,10 +1,12 @@
 """HTML pages from the templates. Every value is escaped, so users' text stays text."""
 
 import base64
+from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from inductive_bias.cards import wording
+from inductive_bias.cards import score_words, wording
+from inductive_bias.outputs import opens_with
 from inductive_bias.version import __version__
 
 ENVIRONMENT = Environment(
@@ -15,13 +17,17 @@ ENVIRONMENT = Environment(
     lstrip_blocks=True,
     keep_trailing_newline=True,
 )
-ENVIRONMENT.globals.update(version=__version__, wording=wording)
+ENVIRONMENT.globals.update(version=__version__, wording=wording, f_meaning=score_words.F_MEANING)
 ENVIRONMENT.filters.update(plain=wording.plain)
 
 
 def render_page(template: str, **values: object) -> str:
     """Render a file of `templates/`. For one kept elsewhere, use `ENVIRONMENT.from_string`."""
     return ENVIRONMENT.get_template(template).render(values)
+
+
+def is_our_page(path: Path) -> bool:
+    return opens_with(path, b'<meta name="generator" content="inductive-bias ')
 
 
 def svg_source(svg: bytes) -> str:

@@ -15,13 +15,14 @@ from inductive_bias.analysis.studies import Study, group_studies, ids_of
 from inductive_bias.cards import wording
 from inductive_bias.cards.figures import curves, drawing, layers, report_figures
 from inductive_bias.cards.pages import csv_tables, findings
-from inductive_bias.cards.pages.rendering import render_page, svg_source
+from inductive_bias.cards.pages.rendering import is_our_page, render_page, svg_source
 from inductive_bias.files import write_atomically
 from inductive_bias.metrics.correlation import FEWEST_PAIRS
 from inductive_bias.metrics.regions import F_NAME, SOLVED_F
+from inductive_bias.outputs import Output, opens_with
 from inductive_bias.records import Record
-from inductive_bias.rows import Region
 
+PAGE_NAME = "report.html"
 TABLES = {
     "pairs": "each pair",
     "rates": "each rate",
@@ -30,12 +31,13 @@ TABLES = {
     "learning": "the learning curves",
 }
 CAPTIONS = {
-    "s_only_error": "s-only error against the s-only rate: how far the model leans on the shortcut",
+    "s_only_error": "How far the model leans on the shortcut, against the s-only rate: bad rows "
+    "that it accepts with the shortcut (s-only), and good ones that it rejects without (t-only)",
     "regions": "The error in each region against the s-only rate",
     "hypothesis": "Relative extractability against average F",
     "blocks": "The cost of each block of the online code, averaged over seeds",
     "layers": "MDL by layer",
-    "learning": "s-only error during training, on a sample of the test rows; one line a seed",
+    "learning": "Both errors during training, on a sample of the test rows; one line a seed",
 }
 _OUR_FIGURE = re.compile(rf".+-[0-9a-f]{{8}}(-superseded)?-({'|'.join(CAPTIONS)})\.(svg|pdf)")
 
@@ -74,8 +76,8 @@ def _sections(studies: Sequence[Study]) -> Iterator[_Section]:
         family = [
             other
             for other in studies
-            if (other.model, other.protocol, other.precision)
-            == (study.model, study.protocol, study.precision)
+            if (other.model, other.protocol, other.precision, other.superseded)
+            == (study.model, study.protocol, study.precision, study.superseded)
         ]
         same_finetunes = [other for other in family if other.adaptation == study.adaptation]
         same_probes = [other for other in family if other.probe == study.probe]
@@ -100,7 +102,7 @@ def _differs_only_in_layer(one: Study, other: Study) -> bool:
 def _figures(section: _Section) -> Iterator[tuple[str, Figure]]:
     study = section.study
     if study.adaptation is not None:
-        yield "s_only_error", curves.error_figure(study, [Region.S_ONLY])
+        yield "s_only_error", curves.error_figure(study)
     if section.correlations and section.correlations[0].found.pairs >= FEWEST_PAIRS:
         yield "hypothesis", report_figures.hypothesis_figure(study, section.correlations[0].found)
     if section.first_of_its_finetunes:
@@ -120,7 +122,8 @@ def _save_figures(section: _Section, folder: Path) -> dict[str, str]:
         for name, figure in _figures(section):
             svg = drawing.figure_bytes(figure, "svg")
             write_atomically(folder / f"{section.study_id}-{name}.svg", svg)
-            drawing.save_figure(figure, folder / f"{section.study_id}-{name}.pdf")
+            pdf = drawing.figure_bytes(figure, "pdf")
+            write_atomically(folder / f"{section.study_id}-{name}.pdf", pdf)
             sources[name] = svg_source(svg)
     return sources
 
@@ -141,34 +144,35 @@ def _save_tables(sections: Iterable[_Section], folder: Path) -> None:
             del columns["probe"]
             tables["rates"] += [columns | row for row in csv_tables.rate_rows(study)]
             tables["learning"] += [columns | row for row in csv_tables.learning_rows(study)]
-    # Empty tables too, so that an earlier report's numbers never stay beside this one's.
     for name, rows in tables.items():
         write_atomically(folder / f"{name}.csv", csv_tables.csv_text(rows))
 
 
-def _remove_earlier_figures(folder: Path, current: set[str]) -> None:
-    """Only files with a name that a report gives."""
-    for path in folder.glob("*"):
-        if _OUR_FIGURE.fullmatch(path.name) and path.stem not in current:
-            path.unlink()
+def _is_from_a_report(path: Path) -> bool:
+    if path.suffix == ".csv":
+        has_header = opens_with(path, b"study,model,revision,") or path.read_bytes() == b"study\n"
+        return has_header and is_our_page(path.with_name(PAGE_NAME))
+    return is_our_page(path) if path.name == PAGE_NAME else bool(_OUR_FIGURE.fullmatch(path.name))
 
 
-def write_report(records: Sequence[Record], folder: Path) -> Path:
+def report_output(folder: Path) -> Output:
+    names = [PAGE_NAME, *(f"{name}.csv" for name in TABLES)]
+    return Output(folder, names, ["figures/*.svg", "figures/*.pdf"], _is_from_a_report)
+
+
+def write_report(records: Sequence[Record], folder: Path) -> None:
     sections = list(_sections(group_studies(records)))
     progress = tqdm(sections, desc="Drawing figures", unit="section", delay=1, mininterval=1)
     drawn = [(section, _save_figures(section, folder / "figures")) for section in progress]
     _save_tables(sections, folder)
-    headlines = [section.correlations[0].found for section in sections if section.correlations]
+    tested = [(section.study, section.correlations) for section in sections]
     page = render_page(
         "report.html",
-        findings=list(findings.overall(records, headlines)),
+        findings=list(findings.overall(records, tested)),
         sections=drawn,
         tables=TABLES,
         captions=CAPTIONS,
         f_name=F_NAME,
         solved_f=SOLVED_F,
     )
-    write_atomically(folder / "report.html", page)
-    names = {f"{section.study_id}-{name}" for section, images in drawn for name in images}
-    _remove_earlier_figures(folder / "figures", names)
-    return folder / "report.html"
+    write_atomically(folder / PAGE_NAME, page)

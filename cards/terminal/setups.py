@@ -53,9 +53,12 @@ class SetupResults(list[Path]):
                 "",
                 *grid(rows, text_columns=3),
                 "",
-                "These calls now work offline:",
+                f"These calls now work offline, in {wording.plain(self[-1].parent.resolve())}:",
                 *examples[:1],
                 '  evaluate.load("mdl_probe")',
+                "The short name ib/... is safe only there, or with HF_HUB_OFFLINE=1. Elsewhere",
+                "`datasets` asks the Hub first, whose namespace ib is not this project's. So from",
+                "another folder, give the dataset's whole path.",
                 "For another rate, run this again with --rates, such as --rates 0.3.",
                 *["For ib/toy, run this again with --datasets toy."] * (not has_toy),
             ]

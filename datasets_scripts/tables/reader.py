@@ -23,6 +23,13 @@ _UNREADABLE = {
 }
 
 
+def is_missing(value: object) -> bool:
+    try:
+        return value is None or bool(value != value)  # NaN is how numeric columns say so.
+    except TypeError:  # pandas' NA is neither equal nor unequal to itself.
+        return True
+
+
 def _as_text(value: object) -> str:
     if isinstance(value, str):
         if not value.isascii():
@@ -32,7 +39,7 @@ def _as_text(value: object) -> str:
         return value.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").strip()
     if hasattr(value, "tolist") and hasattr(value, "ndim") and value.ndim:
         value = value.tolist()
-    if value is None or value != value:  # NaN is how numeric columns say "missing".
+    if is_missing(value):
         return ""
     if isinstance(value, bytes):
         return _as_text(value.decode(errors="replace"))
@@ -44,9 +51,13 @@ def _as_text(value: object) -> str:
 class Table:
     """Named columns of text. Cells lose their outer spaces; a missing cell is ""."""
 
-    def __init__(self, source: str, columns: Columns, notes: Sequence[str] = ()) -> None:
+    def __init__(
+        self, source: str, columns: Columns, notes: Sequence[str] = (), *, typed: bool = True
+    ) -> None:
         limits.check_width(source, len(columns))
         self.source = source
+        self.typed = typed
+        """False where every cell was read as text, as in a CSV file."""
         self.columns = [_as_text(name) for name, _ in columns]
         self.notes = list(notes)
         """What had to be guessed or repaired to read the file."""
@@ -85,9 +96,13 @@ class Table:
         """The column's name as the table spells it. Case and outer spaces in `name` are ignored."""
         return self.columns[self._place(name)]
 
+    def values(self, name: str, rows: Iterable[int]) -> list[object]:
+        """Some of a column's cells, as the source holds them."""
+        return list(map(self._cells[self._place(name)].__getitem__, rows))
+
     def peek(self, name: str, rows: Iterable[int]) -> list[str]:
         """Some of a column's cells, however long."""
-        return list(map(_as_text, map(self._cells[self._place(name)].__getitem__, rows)))
+        return list(map(_as_text, self.values(name, rows)))
 
     def column(self, name: str) -> list[str]:
         cells = list(map(_as_text, self._cells[self._place(name)]))
@@ -198,13 +213,14 @@ def read_table(path: str | Path, expected: Sequence[str] | None = ()) -> Table:
     elif data.startswith(b"ARROW1\0"):
         table = _read_arrow(path, data, "Feather")
     elif data.startswith(ZIP):
-        return Table(str(path), _read_workbook(path, data, expected, notes), notes)
+        return Table(str(path), _read_workbook(path, data, expected, notes), notes, typed=False)
     else:
         lines = decode(str(path), data, notes)
         del data
         first = next((line.lstrip() for line in lines if line.strip()), "")
         if path.suffix.lower() not in _JSON_SUFFIXES and not _JSON_START.match(first):
-            return Table(str(path), read_delimited(str(path), lines, expected, notes), notes)
+            columns = read_delimited(str(path), lines, expected, notes)
+            return Table(str(path), columns, notes, typed=False)
         table = Table(str(path), read_json(str(path), lines), notes)
     if expected is None:
         raise InputError(f"{path} names its columns. Leave out --no-header.")

@@ -22,10 +22,12 @@ _FILE_NAME = re.compile(
 def _load(name: str, config: str | None) -> object:
     import datasets
 
+    from inductive_bias.datasets_scripts.builders import load_rows
+
     try:
         if any((Path(name) / marker).exists() for marker in ("state.json", "dataset_dict.json")):
             return datasets.load_from_disk(name)
-        return datasets.load_dataset(name, config)
+        return load_rows(name, config)
     except Exception as error:  # Each loader and the Hub's client has errors of its own.
         reason = " ".join(str(error).split())[:400]
         raise InputError(
@@ -107,7 +109,7 @@ def open_table(
     if expected is None and (is_dataset(data) or name is None):
         raise InputError("--no-header is for CSV, TSV and xlsx files. Leave it out.")
     if is_dataset(data):
-        dataset = data if name is None else _load(str(Path(name).expanduser()), config)
+        dataset = data if name is None else _load(os.path.expanduser(name), config)  # noqa: PTH111
         return _table_of_dataset(name or "the dataset", dataset, split, usual_split)
     if config or split:
         raise InputError(

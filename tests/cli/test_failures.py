@@ -23,7 +23,7 @@ def test_a_full_disk_while_saving_a_model(tiny_checkpoint, tmp_path):
             run(model, out=tmp_path, save_models=True, **settings)
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-    assert not list((tmp_path / "models").iterdir())
+    assert not (tmp_path / "models").exists()
     assert not list(tmp_path.rglob("*.partial"))
 
 

@@ -73,7 +73,10 @@ def small_pair(sentence_start=""):
 
 def test_plain_loading_works_offline_from_any_folder(offline, tmp_path, capsys):
     assert main(["setup", str(tmp_path / "set up"), "--datasets", "sva"]) == 0
-    assert 'load_dataset("ib/sva", "lexical_rate0.1")' in capsys.readouterr().out
+    printed = capsys.readouterr().out
+    assert 'load_dataset("ib/sva", "lexical_rate0.1")' in printed
+    assert f"offline, in {tmp_path / 'set up'}:" in printed
+    assert "safe only there" in printed
     loaded = run_plainly(PLAIN_PROGRAM + METRIC_PROGRAM, tmp_path / "set up", tmp_path)
     assert loaded == [sentences(PAIRS["sva/lexical"])] * 2
 

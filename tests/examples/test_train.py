@@ -60,3 +60,17 @@ def test_an_example_trains_reports_and_pushes(
     pushed = hub.repos["models/acme/mine"].files
     assert "model.safetensors" in pushed
     assert f"| s-only | 3 | {3 * s_only_error} |" in pushed["README.md"].decode()
+
+
+def test_nothing_that_ships_asks_the_hub_for_the_namespace_ib(tiny_checkpoint, tmp_path):
+    train = [EXAMPLES / "train.py", "--model", tiny_checkpoint(), "--max_samples", "8"]
+    train += ["--output_dir", "out", "--use_cpu", "--num_train_epochs", "1"]
+    audit = "-m inductive_bias audit ib/sva --config lexical_rate0.1 --counts-only --text sentence"
+    with HubStandIn() as hub:
+        for words in (train, audit.split()):
+            environment = hub.environment(tmp_path / "hf")
+            subprocess.run([sys.executable, *words], cwd=tmp_path, env=environment, check=True)
+        assert [request for request in hub.requests if "ib/sva" in str(request)] == []
+    root = EXAMPLES.parent
+    shipped = [root / "README.md", *root.glob("docs/*.md"), *root.glob("cards/hub/templates/*")]
+    assert [path for path in shipped if 'load_dataset("ib/' in path.read_text("utf-8")] == []

@@ -5,8 +5,10 @@ import sys
 import textwrap
 
 import numpy as np
+import pytest
 from huggingface_hub import SpaceCard
 
+from inductive_bias import InputError
 from inductive_bias.metrics.export import export_metric, install_metric
 from inductive_bias.metrics.probes import frozen_code_length
 
@@ -116,9 +118,14 @@ def test_the_example_on_the_card_runs(metric_folder, mdl, monkeypatch):
     assert low < names["out"]["mdl"] < high < 500
 
 
-def test_exporting_again_restores_the_module_and_keeps_other_files(tmp_path, metric_folder):
+def test_exporting_again_keeps_other_files_and_stops_at_a_changed_one(tmp_path):
     (tmp_path / "notes.txt").write_text("mine")
-    (tmp_path / "probes.py").write_text("stale")
     export_metric(tmp_path)
-    assert (tmp_path / "notes.txt").read_text() == "mine"
-    assert (tmp_path / "probes.py").read_bytes() == (metric_folder / "probes.py").read_bytes()
+    export_metric(tmp_path)
+    (tmp_path / "probes.py").write_text("my probe")
+    with pytest.raises(InputError, match=r"probes\.py was changed"):
+        export_metric(tmp_path)
+    assert [(tmp_path / name).read_text() for name in ("notes.txt", "probes.py")] == [
+        "mine",
+        "my probe",
+    ]

@@ -7,7 +7,7 @@ import pytest
 from record_factory import finetune_record, probe_record, store_records
 
 from inductive_bias.errors import InputError
-from inductive_bias.files import atomic_folder, write_atomically
+from inductive_bias.files import write_atomically
 from inductive_bias.records import Adaptation, Outcome, Probe
 from inductive_bias.records.formats import dump_record
 from inductive_bias.records.store import Store, read_record, read_records
@@ -109,15 +109,22 @@ def test_a_renamed_record_is_not_taken_for_another_job(tmp_path):
 
 
 def test_a_failed_write_leaves_the_old_content(tmp_path):
-    def fail_halfway():
-        with atomic_folder(tmp_path / "model") as folder:
-            (folder / "weights").write_text("half")
-            raise KeyboardInterrupt
-
     write_atomically(tmp_path / "model" / "weights", "whole")
-    with pytest.raises(KeyboardInterrupt):
-        fail_halfway()
     with pytest.raises(UnicodeEncodeError):
         write_atomically(tmp_path / "model" / "weights", "\ud800")
     assert [path.name for path in tmp_path.rglob("*")] == ["model", "weights"]
     assert (tmp_path / "model" / "weights").read_text() == "whole"
+
+
+@pytest.mark.parametrize("finished", ["2025-01-02T03:04:05+00:00", "2026-01-01T00:00:00+00:00"])
+def test_of_two_records_of_a_job_the_order_of_the_folders_never_decides(tmp_path, caplog, finished):
+    first, second = finetune_record(s_only_error=0.1), finetune_record(s_only_error=0.9)
+    second = replace(second, provenance=replace(second.provenance, finished_at=finished))
+    for name, record in (("a", first), ("b", second), ("copy", first)):
+        Store(tmp_path / name).put(record)
+    assert read_records([tmp_path / "a", tmp_path / "copy"]) == [first]
+    assert not caplog.text
+    (kept,) = read_records([tmp_path / "a", tmp_path / "b"])
+    assert read_records([tmp_path / "b", tmp_path / "a"]) == [kept]
+    assert kept.provenance.finished_at == finished
+    assert "differ, for 1 of the jobs, such as acme/encoder: fine-tune sva/lexical" in caplog.text

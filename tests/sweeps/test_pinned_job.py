@@ -10,6 +10,9 @@ import pytest
 from inductive_bias.datasets_scripts.registry import resolve_pairs
 from inductive_bias.datasets_scripts.splits import probe_rows, task_splits
 from inductive_bias.records import fingerprint, stored_form
+from inductive_bias.records.shipped import SHIPPED_RESULTS
+from inductive_bias.records.store import read_records
+from inductive_bias.rows import Region
 from inductive_bias.settings import ModelSettings
 from inductive_bias.settings.presets import PRESETS
 from inductive_bias.sweeps.experiment import Experiment
@@ -46,3 +49,13 @@ def test_a_one_pass_probe(experiment):
         "p", "1", "spurious", probe_rows(PAIR, "spurious", rows=600), 0
     ).result
     assert result.mdl_bits == pytest.approx(241.01, abs=1)
+
+
+def test_t_only_rows_are_scored_and_the_key_is_that_of_the_shipped_records(experiment):
+    splits = task_splits(PAIR, 0.5, validation_rows=200)
+    (task,) = experiment.finetune_tasks(PAIR.name, PAIR.version, 0.5, splits, [0])
+    shipped = read_records([SHIPPED_RESULTS / "records/distilbert-distilbert-base-uncased.jsonl"])
+    assert task.job.data_hash in {record.job.data_hash for record in shipped}
+    few = task_splits(PAIR, 0, train_rows=32, validation_rows=16, test_rows=8)
+    counts = experiment.finetune("p", "1", 0, few, 0).result.test
+    assert {region: each.rows for region, each in counts.items()} == dict.fromkeys(Region, 8)

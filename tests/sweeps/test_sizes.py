@@ -1,5 +1,7 @@
 """A small table runs under every preset, and a size that the user gave is never cut."""
 
+from pathlib import Path
+
 import pytest
 
 from inductive_bias.errors import InputError
@@ -62,3 +64,16 @@ def test_few_t_only_rows_cut_the_test_set_alone(built):
 def test_what_cannot_be_supplied_is_refused(built, rows, given, message):
     with pytest.raises(InputError, match=message):
         built(rows, preset="quick", **given)
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_a_pair_files_own_sizes_outrank_the_preset_and_yield_to_a_flag(tmp_path, preset):
+    page = (Path(__file__).parents[2] / "docs/own-pairs.md").read_text("utf-8")
+    code = page.partition("```python")[2].partition("```")[0]
+    path = tmp_path / "mine.py"
+    path.write_text(code + "ROWS = {'probe': 40, 'validation': 12, 'train': 60, 'test': 5}")
+    for given, probed in (({}, 40), ({"probe_rows": 20}, 20)):
+        settings = RunSettings(model="any", pairs=(str(path),), preset=preset, **given)
+        (found,) = PairRows.build_all(settings, [0.5])
+        assert [len(rows) for rows in found.probing.values()] == [probed] * 2
+        assert [len(split) for split in found.tasks[0.5]] == [60, 12, 4 * 5]

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from inductive_bias.auditing.cues import ShortcutFunction
 from inductive_bias.auditing.pipeline import Request, run_audit
-from inductive_bias.cards.pages.audit_report import set_old_page_aside, write_audit_page
+from inductive_bias.cards.pages.audit_report import PAGE_NAME, clear_the_way, write_audit_page
+from inductive_bias.cards.pages.rendering import is_our_page
 from inductive_bias.cards.terminal.audits import AuditResult, say
 from inductive_bias.settings.audit import AuditSettings
 from inductive_bias.trainers.choices import parse_settings
@@ -50,8 +51,10 @@ def audit(
     named["positive"] = None if positive is None else str(positive)
     chosen = parse_settings(AuditSettings, {**named, **sweep, **settings})
     request = Request.of(chosen, data, test, shortcut, classifier)
-    had_a_page = set_old_page_aside(chosen.folder)
+    had_a_page = is_our_page(chosen.folder / PAGE_NAME)
+    if writes_page := had_a_page or not chosen.counts_only or "out" in settings:
+        clear_the_way(chosen.folder)
     result = AuditResult.of(run_audit(request, say))
-    if had_a_page or not chosen.counts_only or "out" in settings:
+    if writes_page:
         say(f"Wrote {write_audit_page(result, chosen.folder)}")
     return result

@@ -10,6 +10,7 @@ from inductive_bias.auditing.fixing.outputs import Outputs
 from inductive_bias.auditing.fixing.plan import check_trainable, make_plan
 from inductive_bias.auditing.pipeline import Shortcut
 from inductive_bias.auditing.remedies.own_training import loss_treatment
+from inductive_bias.cards.fix_folder import check_folder, check_same_subject, write_fix
 from inductive_bias.cards.terminal.audits import say
 from inductive_bias.cards.terminal.fixes import FixDryRun, FixResult
 from inductive_bias.errors import InputError
@@ -52,8 +53,9 @@ def fix(
     chosen = parse_settings(FixSettings, named | settings)
     check_trainable(chosen)
     outputs = Outputs(chosen.folder)
-    outputs.check([data, test, unlabelled, chosen.model, chosen.vectors])
+    check_folder(outputs, [data, test, unlabelled, chosen.model, chosen.vectors])
     plan = make_plan(data, test, _cues(shortcut), chosen)
+    check_same_subject(outputs, plan, chosen.model)
     pool = None if unlabelled is None else read_unlabelled(unlabelled, plan, chosen)
     if chosen.dry_run:
         return FixDryRun.of(plan, chosen.protocol.max_epochs)
@@ -61,7 +63,6 @@ def fix(
         say(f"Warning: {warning}")
 
     from inductive_bias.auditing.fixing.pipeline import run_fix
-    from inductive_bias.cards.fix_folder import write_fix
 
     result = FixResult.of(write_fix(run_fix(plan, pool, chosen, say), plan, outputs))
     say(f"Wrote {outputs.page}")

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from inductive_bias.files import check_writable
 from inductive_bias.settings import InterveneSettings
 from inductive_bias.trainers.choices import parse_settings
 
@@ -18,7 +19,7 @@ def intervene(model: str, **settings: object) -> "InterventionResults | DryRun":
     chosen = parse_settings(InterveneSettings, {"model": model, **settings})
 
     from inductive_bias.sweeps.lessons import lessons_for
-    from inductive_bias.sweeps.pair_rows import PairRows, check_writable
+    from inductive_bias.sweeps.pair_rows import PairRows
 
     check_writable(chosen.out)
     pairs = PairRows.build_all(chosen, chosen.chosen_rates)

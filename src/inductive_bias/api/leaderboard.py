@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from inductive_bias.cards.hub import sources
-from inductive_bias.cards.pages.leaderboard import write_leaderboard
+from inductive_bias.cards.pages.leaderboard import PAGE_NAME, leaderboard_files, leaderboard_output
 
 
 def leaderboard(
@@ -22,6 +22,8 @@ def leaderboard(
     or with `include_shipped`, it ranks the results that ship with this package. With `check`, every
     entry on a suite must pass the checks of `submit`, or nothing is written.
     """
-    folder, repos = sources.output_folder(out), sources.as_names(hub)
+    output, repos = leaderboard_output(sources.output_folder(out)), sources.as_names(hub)
+    output.check()
     tables = sources.ranked_tables(folders, repos, include_shipped=include_shipped, check_all=check)
-    return write_leaderboard(tables, sources.submissions_repo(repos), folder)
+    output.write(leaderboard_files(tables, sources.submissions_repo(repos)))
+    return output.folder / PAGE_NAME

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from inductive_bias.files import check_writable
 from inductive_bias.settings import BUILT_IN_MODELS, PredictSettings
 from inductive_bias.trainers.choices import parse_settings
 
@@ -20,7 +21,7 @@ def predict(model: str, **settings: object) -> "Predictions | DryRun":
     from inductive_bias.analysis.forecasting import Basis
     from inductive_bias.records.shipped import SHIPPED_RESULTS
     from inductive_bias.records.store import read_records
-    from inductive_bias.sweeps.pair_rows import PairRows, check_writable
+    from inductive_bias.sweeps.pair_rows import PairRows
 
     check_writable(chosen.out)
     records = read_records(chosen.fit_on or [SHIPPED_RESULTS])

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from inductive_bias.files import check_writable
 from inductive_bias.settings import ProbeSettings
 from inductive_bias.trainers.choices import parse_settings
 
@@ -14,12 +15,13 @@ def probe(model: str, **settings: object) -> "ProbeResults | DryRun":
     """Measure MDL(s) and MDL(t). The settings are the flags of `ib probe`, with underscores."""
     chosen = parse_settings(ProbeSettings, {"model": model, **settings})
 
-    from inductive_bias.sweeps.pair_rows import PairRows, check_writable
+    from inductive_bias.sweeps.pair_rows import PairRows
 
     check_writable(chosen.out)
     rows = PairRows.build_all(chosen, rates=())
 
-    from inductive_bias.cards.figures.layers import save_layer_figure
+    from inductive_bias.cards.figures.drawing import FigureFile
+    from inductive_bias.cards.figures.layers import layer_figure
     from inductive_bias.cards.terminal.dry_run import DryRun
     from inductive_bias.cards.terminal.results import ProbeResults
     from inductive_bias.sweeps.plans import planned
@@ -27,8 +29,9 @@ def probe(model: str, **settings: object) -> "ProbeResults | DryRun":
     with planned(chosen, rows) as plan:
         if chosen.dry_run:
             return DryRun.of(*plan.estimate())
+        folder = plan.experiment.store.folder
+        figure = FigureFile(folder, plan.figure_name) if chosen.by_layer else None
         studies = plan.execute()
-    figure = plan.figure_path if chosen.by_layer else None
     if figure and plan.experiment.team.is_main:
-        save_layer_figure(studies, figure)
-    return ProbeResults(studies, chosen.chosen_seeds, figure)
+        figure.save(lambda: layer_figure(studies))
+    return ProbeResults(studies, chosen.chosen_seeds, figure.path if figure else None)

@@ -11,7 +11,7 @@ from inductive_bias.cards.hub.sources import (
     gather_records,
     output_folder,
 )
-from inductive_bias.cards.pages.report import write_report
+from inductive_bias.cards.pages.report import PAGE_NAME, report_output, write_report
 from inductive_bias.errors import InputError
 
 
@@ -25,8 +25,11 @@ def report(
 
     `folders` are results folders, and `hub` names results repos or their namespaces.
     """
-    destination = output_folder(out)
+    output = report_output(output_folder(out))
+    output.check()
     records = gather_records(as_folders(folders), as_names(hub))
     if not records:
         raise InputError("Name at least one folder that `ib run --out` has written.")
-    return write_report(records, destination)
+    with output.writing() as staged:
+        write_report(records, staged)
+    return output.folder / PAGE_NAME

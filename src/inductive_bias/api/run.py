@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from inductive_bias.files import check_writable
 from inductive_bias.settings import RunSettings
 from inductive_bias.trainers.choices import parse_settings
 
@@ -20,13 +21,14 @@ def run(model: str, *, trainer: type | None = None, **settings: object) -> "RunR
 
     # Each import waits until the checks before it have passed, so that bad input fails at once.
     from inductive_bias.datasets_scripts.minimal_pairs import read_minimal_pairs
-    from inductive_bias.sweeps.pair_rows import PairRows, check_writable
+    from inductive_bias.sweeps.pair_rows import PairRows
 
     check_writable(chosen.out)
     transfer = read_minimal_pairs(chosen.transfer or ())
     rows = PairRows.build_all(chosen, chosen.chosen_rates)
 
-    from inductive_bias.cards.figures.curves import save_main_figure
+    from inductive_bias.cards.figures.curves import error_figure
+    from inductive_bias.cards.figures.drawing import FigureFile
     from inductive_bias.cards.hub.model_card import write_model_card
     from inductive_bias.cards.hub.run_publisher import RunPublisher
     from inductive_bias.cards.terminal.dry_run import DryRun
@@ -37,6 +39,7 @@ def run(model: str, *, trainer: type | None = None, **settings: object) -> "RunR
     with planned(chosen, rows, transfer, write_card, trainer) as plan:
         if chosen.dry_run:
             return DryRun.of(*plan.estimate())
+        figure = FigureFile(plan.experiment.store.folder, plan.figure_name)
         is_main, publisher = plan.experiment.team.is_main, None
         if chosen.push_to_hub and is_main:
             publisher = RunPublisher(
@@ -47,7 +50,7 @@ def run(model: str, *, trainer: type | None = None, **settings: object) -> "RunR
             )
         (study,) = plan.execute(publisher.publish if publisher else None)
     if is_main:
-        save_main_figure(study, plan.figure_path)
+        figure.save(lambda: error_figure(study))
     if publisher:
         publisher.finish()
-    return RunResults(study, chosen.chosen_seeds, plan.figure_path)
+    return RunResults(study, chosen.chosen_seeds, figure.path)

@@ -7,14 +7,13 @@ from typing import TYPE_CHECKING
 
 from tqdm import tqdm
 
-from inductive_bias.datasets_scripts.registry import DATASETS, resolve_pairs
+from inductive_bias.datasets_scripts.registry import DATASETS, LOCAL_NAMESPACE, resolve_pairs
 from inductive_bias.datasets_scripts.splits import check_rate
-from inductive_bias.errors import InputError, unknown_name
+from inductive_bias.errors import unknown_name
 
 if TYPE_CHECKING:
     from inductive_bias.cards.terminal.setups import SetupResults
 
-NAMESPACE = "ib"
 # toy has 200,000 training rows in each of 28 configs, so it is written only when asked for.
 DEFAULT_DATASETS = ("sva", "npi", "gap")
 
@@ -30,27 +29,24 @@ def setup(
     `rates` are prepared beside the paper's. Running it again brings the folders up to date, and
     keeps the rates that were added before.
     """
-    from inductive_bias.cards.hub.local_dataset import check_folder, write_dataset
+    from inductive_bias.cards.hub.local_dataset import dataset_output, write_dataset
     from inductive_bias.cards.terminal.setups import SetupResults
-    from inductive_bias.metrics.export import METRIC_NAME, install_metric
+    from inductive_bias.metrics.export import METRIC_NAME, install_metric, metric_output
 
     root = Path(directory).expanduser()
     names = [datasets] if isinstance(datasets, str) else datasets
     added = list(rates) if isinstance(rates, Iterable) and not isinstance(rates, str) else [rates]
-    folders = {name: root / NAMESPACE / name for name in names}
+    folders = {name: root / LOCAL_NAMESPACE / name for name in names}
     for name, folder in folders.items():
         if name not in DATASETS:
             raise unknown_name("dataset", name, DATASETS)
-        check_folder(folder)
+        dataset_output(folder).check()
         for pair in resolve_pairs([name]):
             for rate in added:
                 check_rate(pair, rate, pair.sizes.train)
-    for needed in (root, root / NAMESPACE, root / METRIC_NAME, *folders.values()):
-        if needed.exists() and not needed.is_dir():
-            raise InputError(f"{needed} is a file, where a folder is needed. Name another folder.")
-
+    metric_output(root / METRIC_NAME).check()
     prepared = [
-        write_dataset(name, folder, f"{NAMESPACE}/{name}", added)
+        write_dataset(name, folder, f"{LOCAL_NAMESPACE}/{name}", added)
         for name, folder in tqdm(folders.items(), desc="datasets", disable=None, leave=False)
     ]
     install_metric(root)

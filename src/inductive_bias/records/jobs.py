@@ -63,7 +63,7 @@ class Protocol:
     skipping: Skipping | None = later(None)
     """How rows that are already fitted are passed over."""
     spare_scoring: bool = later(False)
-    """No learning curve, t-only test rows or early validation, and a sample of training rows."""
+    """No learning curve or early validation, and a sample of training rows."""
     lstm_max_epochs: int | None = later(None)
     """In place of `max_epochs` for an LSTM; its jobs hold the value."""
 

@@ -1,13 +1,14 @@
 """A results folder. A running sweep adds one file a job; finished results are one file a model."""
 
+import logging
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
-from filelock import BaseFileLock, FileLock
-
 from inductive_bias.errors import InputError
 from inductive_bias.files import write_atomically
+from inductive_bias.outputs import Output
 from inductive_bias.records.formats import (
     RECORDS_FOLDER,
     dump_record,
@@ -16,11 +17,37 @@ from inductive_bias.records.formats import (
     parse_record,
 )
 from inductive_bias.records.jobs import Job
+from inductive_bias.records.model_files import is_saved_with_a_model
 from inductive_bias.records.results import Record
+from inductive_bias.text import plain
 
 
 def read_record(path: Path) -> Record:
     return parse_record(path.read_bytes(), path)
+
+
+def each_once(records: Iterable[Record]) -> list[Record]:
+    """In the order of the keys. Of several records of a job, the one that finished last stands."""
+    jobs: dict[str, list[Record]] = defaultdict(list)
+    for record in records:
+        jobs[record.job.key].append(record)
+    for rivals in (rivals for rivals in jobs.values() if len(rivals) > 1):
+        rivals.sort(key=lambda record: (record.provenance.finished_at, dump_record(record)))
+    groups = [jobs[key] for key in sorted(jobs)]
+    warn_of_differences(((one, last) for *rest, last in groups for one in rest), "latest")
+    return [rivals[-1] for rivals in groups]
+
+
+def warn_of_differences(rivals: Iterable[tuple[Record, Record]], standing: str) -> None:
+    """Each of `rivals` is two records of one job."""
+    jobs = {one.job.key: one.job for one, other in rivals if one.result != other.result}
+    if jobs:
+        first = jobs[min(jobs)]
+        logging.getLogger(__name__).warning(
+            "Warning: records of the same job differ, for %d of the jobs, such as %s. The %s one "
+            "of each stands. `ib run --name` keeps a second run apart.",
+            *(len(jobs), plain(f"{first.model.name}: {first.description}"), standing),
+        )
 
 
 class Store:
@@ -33,14 +60,26 @@ class Store:
     def model_folder(self, job: Job) -> Path:
         return self.folder / "models" / job.key
 
+    def model_output(self, job: Job) -> Output:
+        place = self.model_folder(job)
+        name = place.relative_to(self.folder).as_posix()
+        return Output(
+            self.folder,
+            [f"{name}/config.json", f"{name}/README.md"],
+            [f"{name}/**/*"],
+            lambda path: path.parent == place and is_saved_with_a_model(path),
+        )
+
     def _files(self, suffix: str) -> list[Path]:
         # macOS leaves a hidden `._name` beside each file that it copies to another file system.
         return sorted((self.folder / RECORDS_FOLDER).glob(f"[!.]*{suffix}"))
 
+    def _lines(self) -> list[Record]:
+        return [r for path in self._files(".jsonl") for r in parse_lines(path.read_bytes(), path)]
+
     @cached_property
     def _packed(self) -> dict[str, Record]:
-        files = (parse_lines(path.read_bytes(), path) for path in self._files(".jsonl"))
-        return {record.job.key: record for records in files for record in records}
+        return {record.job.key: record for record in each_once(self._lines())}
 
     def get(self, job: Job) -> Record | None:
         path = self.record_path(job)
@@ -54,17 +93,12 @@ class Store:
     def put(self, record: Record) -> None:
         write_atomically(self.record_path(record.job), dump_record(record))
 
-    def lock(self, job: Job) -> BaseFileLock:
-        """A claim on a job. The operating system drops it when its holder dies."""
-        folder = self.folder / ".locks"
-        folder.mkdir(parents=True, exist_ok=True)
-        return FileLock(folder / job.key)
+    def lock_path(self, job: Job) -> Path:
+        return self.folder / ".locks" / job.key
 
     def records(self) -> list[Record]:
         """Each job once, in the order of the keys, whichever form it is stored in."""
-        single = map(read_record, self._files(".json"))
-        found = self._packed | {record.job.key: record for record in single}
-        return [found[key] for key in sorted(found)]
+        return each_once([*self._lines(), *map(read_record, self._files(".json"))])
 
     def add_packed(self, records: Iterable[Record]) -> None:
         """Add finished records to their models' files. No sweep may be running in this folder."""
@@ -75,7 +109,7 @@ class Store:
 
 def read_records(folders: Iterable[str | Path]) -> list[Record]:
     """Every record in the results folders and JSON Lines files, each job once."""
-    found: dict[str, Record] = {}
+    found: list[Record] = []
     for folder in folders:
         store = Store(folder)
         path = store.folder
@@ -84,5 +118,5 @@ def read_records(folders: Iterable[str | Path]) -> list[Record]:
             raise InputError(
                 f"No results in {folder}. Name a folder that `ib run --out` has written."
             )
-        found.update((record.job.key, record) for record in records)
-    return list(found.values())
+        found += records
+    return each_once(found)

@@ -53,8 +53,6 @@ class AuditSettings(ModelSettings):
         super().__post_init__()
         if self.label_separator == "":
             raise InputError("--label-separator takes a mark such as ',', or the word none.")
-        if self.folder.exists() and not self.folder.is_dir():
-            raise InputError(f"--out must be a folder, and {self.folder} is a file.")
         if self.rates and self.no_sweep:
             raise InputError("--rates has no effect with --no-sweep.")
         for rate in self.rates or ():

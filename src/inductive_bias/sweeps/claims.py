@@ -4,8 +4,7 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
-from filelock import Timeout
-
+from inductive_bias.files import locked
 from inductive_bias.records import Job
 from inductive_bias.records.store import Store
 from inductive_bias.trainers.devices import Team
@@ -19,13 +18,10 @@ def claimed(store: Store, job: Job, team: Team, wait: bool) -> Iterator[bool]:
     with ExitStack() as stack:
 
         def try_once() -> bool:
-            try:
-                if team.writes:
-                    stack.enter_context(store.lock(job).acquire(blocking=False))
-            except Timeout:
-                return False
-            return True
+            lock = locked(store.lock_path(job), wait=False)
+            return not team.writes or stack.enter_context(lock)
 
         while not (ours := team.agree(try_once())) and wait:
+            stack.close()
             time.sleep(_POLL_SECONDS)
         yield ours

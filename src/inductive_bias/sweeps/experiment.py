@@ -9,7 +9,8 @@ from typing import TypedDict, cast
 
 from inductive_bias.datasets_scripts.minimal_pairs import MinimalPairs
 from inductive_bias.errors import InputError
-from inductive_bias.files import atomic_folder
+from inductive_bias.files import check_writable
+from inductive_bias.metrics.regions import keyed_rows
 from inductive_bias.records import (
     Adaptation,
     FinetuneJob,
@@ -163,8 +164,9 @@ class Experiment:
     def finetune_tasks(
         self, pair: str, data_version: str, rate: float, splits: Splits, seeds: Sequence[int]
     ) -> list[Task]:
+        keyed = keyed_rows(splits, spare=self.settings.protocol.spare_scoring)
         job = FinetuneJob(
-            **self._task_fields(pair, data_version, splits),
+            **self._task_fields(pair, data_version, keyed),
             seed=0,
             learning_rate=self.learning_rate(self.adaptation),
             adaptation=self.adaptation,
@@ -217,6 +219,13 @@ class Experiment:
         )
         return None if lacks_model else record
 
+    def check_outputs(self, jobs: Sequence[Job]) -> None:
+        """Refuse now what would keep these jobs from being stored."""
+        if jobs:
+            check_writable(self.store.record_path(jobs[0]).parent)
+        for job in jobs if self._write_card else ():
+            self.store.model_output(job).check()
+
     def complete(self, task: Task, wait: bool = True) -> Record | None:
         """The task's record. `None` only when another process is on it and `wait` is false."""
         if record := self.team.agree(self.finished(task.job)):
@@ -244,7 +253,8 @@ class Experiment:
             return self.runner.probe(job, task.splits.train)
         record, trainer = self.runner.finetune(job, task.splits, self.transfer)
         if self._write_card and self.team.writes and record.result.outcome is not Outcome.DIVERGED:
-            with atomic_folder(self.store.model_folder(job)) as folder:
+            with self.store.model_output(job).writing() as staged:
+                folder = Store(staged).model_folder(job)
                 save_model(trainer, self.checkpoint, job.adaptation, folder)
                 self._write_card(record, folder)
         return record

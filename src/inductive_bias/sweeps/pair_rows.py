@@ -1,28 +1,14 @@
 """What a sweep can check and build before it imports torch."""
 
-import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from inductive_bias.datasets_scripts.pairs import Pair, Sizes
 from inductive_bias.datasets_scripts.registry import resolve_pairs
 from inductive_bias.datasets_scripts.splits import probe_rows, task_splits
-from inductive_bias.errors import InputError
 from inductive_bias.rows import Feature, Row, Splits
 from inductive_bias.settings import RunSettings, SweepSettings
 from inductive_bias.sweeps.sizes import rates_for, sizes_for
-
-
-def check_writable(out: str) -> None:
-    folder = Path(out).absolute()
-    nearest = next(place for place in (folder, *folder.parents) if place.exists())
-    try:
-        tempfile.TemporaryFile(dir=nearest).close()
-    except OSError as error:
-        raise InputError(
-            f"Cannot write results to {out} ({error.strerror}). Name a writable folder with --out."
-        ) from error
 
 
 @dataclass(frozen=True)

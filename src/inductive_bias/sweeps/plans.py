@@ -8,7 +8,6 @@ from pathlib import Path
 
 from inductive_bias.analysis.studies import Study, summarise_pair
 from inductive_bias.datasets_scripts.minimal_pairs import MinimalPairs
-from inductive_bias.metrics.regions import scored_rows
 from inductive_bias.records import FinetuneRecord, Probe, ProbeJob, Record, fingerprint
 from inductive_bias.settings import ProbeSettings, RunSettings, SweepSettings
 from inductive_bias.sweeps.dry_run import Estimate, estimate
@@ -21,7 +20,6 @@ from inductive_bias.trainers.runner import Task
 
 def plan_pair(experiment: Experiment, rows: PairRows, probes: Sequence[Probe]) -> PairPlan:
     name, version, seeds = rows.pair.name, rows.pair.version, experiment.settings.chosen_seeds
-    spare = experiment.settings.protocol.spare_scoring
     probing = [
         task
         for feature, probing_set in rows.probing.items()
@@ -29,9 +27,7 @@ def plan_pair(experiment: Experiment, rows: PairRows, probes: Sequence[Probe]) -
         for task in experiment.probe_tasks(name, version, feature, probing_set, seeds, probe)
     ]
     finetunes = {
-        rate: experiment.finetune_tasks(
-            name, version, rate, scored_rows(splits, spare=spare), seeds
-        )
+        rate: experiment.finetune_tasks(name, version, rate, splits, seeds)
         for rate, splits in rows.tasks.items()
     }
     return PairPlan(name, version, probing, finetunes)
@@ -81,12 +77,11 @@ class Plan:
         return tuple(read_study(self.experiment, self.pairs, probe) for probe in self.probes)
 
     @property
-    def figure_path(self) -> Path:
+    def figure_name(self) -> str:
         """Named after its jobs, so that runs which share a folder keep their own figures."""
         jobs = [task.job for pair in self.pairs for task in pair.tasks]
         model = re.sub(r"[^\w.-]+", "_", jobs[0].model.name.rpartition("/")[2])
-        name = f"{model}-{fingerprint([job.key for job in jobs])[:8]}.png"
-        return self.experiment.store.folder / "figures" / name
+        return f"figures/{model}-{fingerprint([job.key for job in jobs])[:8]}.png"
 
 
 def _probes(experiment: Experiment, chosen: SweepSettings) -> list[Probe]:

@@ -4,10 +4,8 @@ import json
 from collections.abc import Callable
 from pathlib import Path
 
-from filelock import FileLock
-
 from inductive_bias.errors import InputError
-from inductive_bias.files import write_atomically
+from inductive_bias.files import locked, write_atomically
 from inductive_bias.records import Adaptation, ModelIdentity, Protocol, fingerprint, stored_form
 from inductive_bias.records.store import Store
 from inductive_bias.trainers.precision import Precision
@@ -48,14 +46,14 @@ def kept_precision(
 
     if not stores or path.exists():
         return decide()
-    path.parent.mkdir(parents=True, exist_ok=True)
     # Processes that start together would each measure, and timings can differ.
-    with FileLock(path.with_suffix(".lock")):
+    with locked(path.with_suffix(".lock")):
         chosen = decide()
-        stored = {
-            "format_version": FORMAT_VERSION,
-            "precision": chosen.name,
-            "reason": chosen.reason,
-        }
-        write_atomically(path, json.dumps(stored) + "\n")
-    return chosen
+        if not path.exists():  # Without locks, another may have decided meanwhile.
+            stored = {
+                "format_version": FORMAT_VERSION,
+                "precision": chosen.name,
+                "reason": chosen.reason,
+            }
+            write_atomically(path, json.dumps(stored) + "\n")
+    return read_precision(path)

@@ -27,7 +27,8 @@ def sizes_for(pair: Pair, settings: SweepSettings, fine_tunes: bool) -> Sizes:
         probe=protocol.probe_rows or pair.sizes.probe,
     )
     if pair.supply is None:
-        return wanted
+        stated = (name for name in pair.stated_sizes if getattr(settings, f"{name}_rows") is None)
+        return wanted._replace(**{name: getattr(pair.sizes, name) for name in stated})
     supply = min(pair.supply[region] for region in WITHOUT_T_ONLY)
     short = ["probe"] if pair.sizes.test + _half(wanted.probe) > supply else []
     needed = wanted.test + _half(wanted.validation) + _half(wanted.train)

@@ -4,11 +4,10 @@ import numpy as np
 import pytest
 
 from inductive_bias.auditing.cues import parse_cues
-from inductive_bias.auditing.fixing import pipeline
+from inductive_bias.auditing.fixing import pipeline, saving
 from inductive_bias.auditing.fixing.models import Model
 from inductive_bias.auditing.fixing.plan import make_plan
 from inductive_bias.auditing.fixing.results import Training
-from inductive_bias.cards import fix_folder
 from inductive_bias.settings.fix import FixSettings
 
 
@@ -33,7 +32,7 @@ def scripted(monkeypatch):
             def __init__(self, plan, *_):
                 self.plan = plan
 
-            def model(self, rule):
+            def model(self, rule, name="plain"):
                 names = self.plan.examples.classes.names
 
                 def probabilities(rows):
@@ -44,17 +43,22 @@ def scripted(monkeypatch):
                     )
 
                 parts = {"probabilities": probabilities, "count_truncated": lambda rows: 0}
-                return Model(SimpleNamespace(labels=names, **parts))
+                return Model(SimpleNamespace(labels=names, name=name, **parts))
 
             def plain(self):
                 return self.model(plain)
 
             def treated(self, treatment):
                 name = next(r.name for r, t in self.plan.treatments.items() if t is treatment)
-                return self.model(remedies.get(name, plain))
+                return self.model(remedies.get(name, plain), name)
+
+        def save(classifier, labels, folder):
+            folder.mkdir()
+            (folder / "model.safetensors").write_text(classifier.name)
+            return True
 
         monkeypatch.setattr(pipeline, "Models", Models)
-        monkeypatch.setattr(fix_folder, "save_classifier", lambda *_: True)
+        monkeypatch.setattr(saving, "save_classifier", save)
         return asked
 
     return install

@@ -1,11 +1,15 @@
 import csv
+import errno
 import json
+import shutil
 from pathlib import Path
 
+import pyarrow.parquet
 import pytest
 from audit_rows import key_reader, keyword_rows
 
-from inductive_bias import InputError, fix
+from inductive_bias import InputError, OperationError, fix
+from inductive_bias.cards import fix_folder
 from inductive_bias.cli import main
 
 ROWS = keyword_rows(rows=600, cue="zonk", rates=(0.6, 0.02))
@@ -165,8 +169,112 @@ def test_it_replaces_no_input_and_no_folder_of_the_users():
     Path("train_augment.jsonl").write_text("\n".join(map(json.dumps, ROWS)))
     with pytest.raises(InputError, match=r"would replace train_augment\.jsonl"):
         run("train_augment.jsonl", out=".")
+    Path("train_augment.jsonl").unlink()
     Path("model").mkdir()
+    Path("model/weights.bin").touch()
     with pytest.raises(InputError, match="no fix wrote it"):
         run(out=".")
     with pytest.raises(InputError, match="would replace model"):
         fix(ROWS, "model", shortcut="word:zonk", out=".")
+
+
+def held(folder="ib-fix"):
+    return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize("name", ["fix.json", "fix.html", "train_reweight.jsonl"])
+def test_a_users_file_stops_it_before_any_model_is_asked(scripted, name):
+    asked = scripted(FOLLOWER, augment=READER)
+    Path(name).write_text("mine")
+    with pytest.raises(InputError, match=f"^{name} exists"):
+        run(out=".")
+    assert (held("."), asked) == ({Path(name): b"mine"}, [])
+
+
+def test_a_rerun_keeps_what_was_added_and_stops_at_what_was_changed(scripted):
+    scripted(FOLLOWER, augment=READER)
+    model = Path(run().model)
+    added = [model / ".git/HEAD", model / "onnx/model.onnx", model / "vocab.txt"]
+    for path in (*added, model.with_name("train_mine.jsonl")):
+        path.parent.mkdir(exist_ok=True)
+        path.write_text("mine")
+    before = held()
+    run()
+    assert held() == before
+    (model / "model.safetensors").write_text("trained on")
+    with pytest.raises(InputError, match=r"model\.safetensors was changed"):
+        run()
+
+
+def test_no_later_run_costs_the_fixed_model(scripted):
+    scripted(FOLLOWER, augment=READER)
+    run()
+    before = held()
+    for other in ({"shortcut": "word:w7"}, {"rows": saved(ROWS)}):
+        with pytest.raises(InputError, match="holds another fix, that of word:zonk"):
+            run(**other)
+    assert held() == before
+    assert run(remedies=["reweight"]).chosen is None
+    assert Path("ib-fix/model/model.safetensors").read_text() == "plain"
+    assert Path("ib-fix/previous/model/model.safetensors").read_text() == "augment"
+    assert run(shortcut="word:w7").chosen is None
+
+
+def test_a_full_disk_leaves_the_old_model_with_its_own_report(scripted, monkeypatch):
+    def no_room(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    scripted(FOLLOWER, augment=READER)
+    run()
+    before = held()
+    scripted(FOLLOWER, reweight=READER)
+    monkeypatch.setattr(fix_folder, "fix_page", no_room)
+    with pytest.raises(OperationError, match="No space left"):
+        run()
+    assert held() == before
+
+
+def test_a_folder_from_a_release_with_no_ledger_goes_on_and_loses_nothing(scripted):
+    scripted(FOLLOWER, augment=READER)
+    run()
+    shutil.rmtree("ib-fix/.inductive-bias")
+    for name in (".written_by_ib_fix", "inductive_bias.json", "notes.txt"):
+        Path("ib-fix/model", name).write_text(name)
+    page = Path("ib-fix/fix.html")
+    page.write_text(page.read_text() + "my remark")
+    before = held()
+    scripted(FOLLOWER, reweight=READER)
+    assert run().chosen == "reweight"
+    assert set(before.values()) <= set(held().values())
+    assert Path("ib-fix/model/notes.txt").exists()
+    assert not Path("ib-fix/train_augment.jsonl").exists()
+
+
+EXTRAS = [
+    {
+        "flag": False,
+        "note": None,
+        "zip": "007",
+        "code": "12",
+        "x": 0.5,
+        "tags": ["a"],
+        "m": {"k": 1},
+    },
+    {"flag": True, "note": "a", "zip": "1", "code": "13", "x": None, "tags": [], "m": {"k": 2}},
+]
+
+
+@pytest.mark.parametrize("form", ["rows", "jsonl", "parquet", "csv"])
+def test_an_exported_table_keeps_each_columns_type(scripted, form):
+    scripted(FOLLOWER, reweight=READER)
+    rows = source = [row | EXTRAS[number % 3 == 0] for number, row in enumerate(ROWS)]
+    names = ["flag", "zip", "x"] if form == "csv" else list(EXTRAS[0])
+    if form == "csv":
+        source = saved(rows)
+    elif form == "jsonl":
+        (source := Path("rows.jsonl")).write_text("\n".join(map(json.dumps, rows)))
+    elif form == "parquet":
+        pyarrow.parquet.write_table(pyarrow.Table.from_pylist(rows), source := "rows.parquet")
+    lines = Path(run(source, text="text", label="label").after.table).read_text().splitlines()
+    exported = [json.dumps([json.loads(line)[name] for name in names]) for line in lines]
+    assert exported == [json.dumps([row[name] for name in names]) for row in rows]

@@ -71,20 +71,24 @@ def configs_of(dataset):
 
 
 def test_a_model_card_parses_back_with_its_dataset_config_and_split(tmp_path):
-    write_model_card(finetune_record("sva/hard_length", 0.001, s_only_error=0.5), tmp_path)
+    record = finetune_record("sva/hard_length", 0.001, s_only_error=0.5)
+    write_model_card(record, tmp_path)
     card = ModelCard.load(tmp_path / "README.md")
     results = card.data.eval_results
     assert {(r.dataset_type, r.dataset_config, r.dataset_split) for r in results} == {
-        ("ib/sva", "hard_length_rate0.001", "test")
+        ("custom", "hard_length_rate0.001", "test")
     }
     scores = {result.metric_type: result.metric_value for result in results}
     assert scores == {"f1": 0.8, "both_error": 0, "neither_error": 0, "s_only_error": 0.5}
     assert card.data.base_model == "acme/encoder"
     assert not has_null(metadata((tmp_path / "README.md").read_text()))
 
-    stored = yaml.safe_load((tmp_path / EVAL_RESULTS_PATH).read_text())
+    assert "| t-only | | | not scored |" in card.text
+    assert not [p for p in tmp_path.rglob("*") if p.is_file() and "ib/" in p.read_text()]
+
+    stored = yaml.safe_load(eval_results_yaml(record, "acme"))
     (entry,) = parse_eval_result_entries(stored)
-    assert (entry.dataset_id, entry.value) == ("ib/sva", 0.8)
+    assert (entry.dataset_id, entry.value) == ("acme/sva", 0.8)
     assert entry.task_id.startswith("hard_length_rate0.001_standard_")
     assert not has_null(stored)
 
@@ -92,7 +96,9 @@ def test_a_model_card_parses_back_with_its_dataset_config_and_split(tmp_path):
 def test_other_protocols_and_data_are_other_tasks_for_the_hub_to_rank():
     variants = [{}, {"protocol": replace(PROTOCOL, max_epochs=1)}, {"data_version": "2"}]
     variants += [{"model": "acme/other"}, {"seed": 1}]
-    files = [yaml.safe_load(eval_results_yaml(finetune_record(**changes))) for changes in variants]
+    files = [
+        yaml.safe_load(eval_results_yaml(finetune_record(**changes), "a")) for changes in variants
+    ]
     tasks = [file[0]["dataset"]["task_id"] for file in files]
     assert [tasks.index(task) for task in tasks] == [0, 1, 2, 0, 0]
 
@@ -103,7 +109,7 @@ def test_a_failed_finetune_has_its_outcome_and_no_score(tmp_path, outcome):
     card = ModelCard.load(tmp_path / "README.md")
     assert f"Outcome: {outcome.words}" in card.text
     assert card.data.eval_results is None
-    assert not (tmp_path / ".eval_results").exists()
+    assert eval_results_yaml(finetune_record(outcome=outcome), "acme") is None
 
 
 def test_a_control_a_local_model_and_a_users_pair_claim_no_hub_repo():
@@ -112,7 +118,11 @@ def test_a_control_a_local_model_and_a_users_pair_claim_no_hub_repo():
     assert "Control: random weights" in control.text
     own = finetune_record("custom/mine", model=ModelIdentity("gpt2", "a" * 20))
     card = model_card(own, "acme")
-    assert (card.data.base_model, card.data.datasets, eval_results_yaml(own)) == (None, None, None)
+    assert (card.data.base_model, card.data.datasets, eval_results_yaml(own, "acme")) == (
+        None,
+        None,
+        None,
+    )
 
 
 def test_a_pushed_model_card_names_the_namespace_and_keeps_local_edits(tmp_path):

@@ -88,7 +88,8 @@ def test_a_dry_run_writes_exactly_what_a_push_uploads_and_a_second_push_changes_
         for key, repo in hub.repos.items()
         for name, data in repo.files.items()
     }
-    assert uploaded == files_of(tmp_path / "dry")
+    dry = files_of(tmp_path / "dry")
+    assert uploaded == {name: dry[name] for name in dry if not name.startswith(".inductive-bias/")}
 
     heads = [repo.head for repo in hub.repos.values()]
     assert push_results(*everything).stderr.count("0 files changed") == 4

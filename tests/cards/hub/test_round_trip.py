@@ -81,7 +81,7 @@ def test_a_pushed_dataset_and_metric_load_without_this_package(hub, python):
     assert set(tasks.values()) < {config["config_name"] for config in card.data["configs"]}
     suite = SUITES["full"]
     record = finetune_record(rate=suite.rates[0], protocol=suite.protocol)
-    assert yaml.safe_load(eval_results_yaml(record))[0]["dataset"]["task_id"] in tasks
+    assert yaml.safe_load(eval_results_yaml(record, "acme"))[0]["dataset"]["task_id"] in tasks
     assert card.text.count("| passed |") == 7
 
 

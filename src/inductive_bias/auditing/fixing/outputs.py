@@ -1,15 +1,9 @@
-"""Where a fix writes, and the check that none of it replaces what the user gave."""
+"""Where a fix writes."""
 
-import os
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from inductive_bias.auditing.remedies import REMEDIES
-from inductive_bias.errors import InputError
-
-MARK = ".written_by_ib_fix"
-"""Only a model folder that holds this file is ever replaced."""
 
 
 @dataclass(frozen=True)
@@ -34,14 +28,3 @@ class Outputs:
 
     def table(self, remedy: str) -> Path:
         return self.folder / f"train_{remedy}.jsonl"
-
-    def check(self, inputs: Iterable[object]) -> None:
-        given = [Path(each).expanduser() for each in inputs if isinstance(each, str | os.PathLike)]
-        for written in (self.model, self.page, self.result, *self.tables):
-            for path in given:
-                if path.exists() and path.resolve().is_relative_to(written.resolve()):
-                    raise InputError(f"This fix would replace {path}. Choose another --out.")
-        if self.model.exists() and not (self.model / MARK).is_file():
-            raise InputError(
-                f"{self.model} exists, and no fix wrote it. Move it, or choose another --out."
-            )

@@ -10,10 +10,11 @@ from torch import nn
 from torch.nn.utils import parametrize
 from transformers import PreTrainedModel
 
+from inductive_bias.records.model_files import MANIFEST
 from inductive_bias.trainers.classifiers.fresh import FreshClassifier
 from inductive_bias.trainers.methods.base import Full
 from inductive_bias.trainers.models.checkpoints import quiet_transformers
-from inductive_bias.trainers.saved_models import MANIFEST, MODEL_FORMAT_VERSION, saving_errors
+from inductive_bias.trainers.saved_models import MODEL_FORMAT_VERSION, saving_errors
 
 
 def save_classifier(classifier: FreshClassifier, labels: Sequence[str], folder: Path) -> bool:
@@ -35,7 +36,7 @@ def save_classifier(classifier: FreshClassifier, labels: Sequence[str], folder: 
         "label_words": None,
         "max_length": encoder.max_length,
     }
-    with quiet_transformers(), saving_errors(folder):
+    with quiet_transformers(), saving_errors():
         model.save_pretrained(folder)
         encoder.tokenizer.save_pretrained(folder)
         (folder / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
