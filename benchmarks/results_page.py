@@ -20,6 +20,7 @@ from inductive_bias.analysis.ranking import rank
 from inductive_bias.analysis.studies import group_studies
 from inductive_bias.cards import wording
 from inductive_bias.cards.figures import curves, drawing
+from inductive_bias.cards.score_words import places_words
 from inductive_bias.cards.terminal import text_tables
 from inductive_bias.cards.terminal.interventions import arm_rows, effect_words
 from inductive_bias.files import write_atomically
@@ -28,7 +29,6 @@ from inductive_bias.metrics.forecast import hold_out_each_model
 from inductive_bias.records import Outcome
 from inductive_bias.records.shipped import SHIPPED_RESULTS
 from inductive_bias.records.store import read_records
-from inductive_bias.rows import Region
 from inductive_bias.settings.presets import PRESETS
 
 DATASETS = ("sva", "npi", "gap")
@@ -94,8 +94,19 @@ def suite_table(core):
         score = score_words(entry)
         by_dataset = (f"{entry.dataset_scores[name]:.3f}" for name in DATASETS)
         failed = f"{entry.count(Outcome.DID_NOT_FIT)} of {len(entry.finetunes)}"
-        rows.append([str(standing.rank), short_name(entry.study), score, *by_dataset, failed])
-    return table(["rank", "model", "score (95% interval)", *DATASETS, "did not fit"], rows)
+        rows.append(
+            [
+                str(standing.rank),
+                places_words(standing),
+                short_name(entry.study),
+                score,
+                *by_dataset,
+                failed,
+            ]
+        )
+    return table(
+        ["rank", "possible places", "model", "score (95% interval)", *DATASETS, "did not fit"], rows
+    )
 
 
 def _skill(found):
@@ -141,15 +152,18 @@ def pair_sections(studies):
         yield figure_link(study)
         yield table(
             ["pair", *text_tables.result_headings(study.rates)],
-            [[pair.pair, *text_tables.result_cells(pair)] for pair in pairs],
+            [row for pair in pairs for row in text_tables.result_rows([pair.pair], pair)],
         )
 
 
 def synthetic_section(study):
     pairs = {pair.pair.removeprefix("custom/small_"): pair for pair in study.pairs}
     rows = [
-        [target, *text_tables.result_cells(pairs[target]), f"{ratio:g}"]
+        [*row, published]
         for target, ratio in PAPER_RATIOS.items()
+        for row, published in zip(
+            text_tables.result_rows([target], pairs[target]), (f"{ratio:g}", ""), strict=True
+        )
     ]
     heading = ["target", *text_tables.result_headings(study.rates), "paper's ratio"]
     return f"{table(heading, rows)}\n\n{figure_link(study)}"
@@ -207,8 +221,8 @@ def main():
         write_atomically(page, text)
     with drawing.house_style():
         for study in [*on_current_rows(shipped_studies()[1]), synthetic_study()]:
-            figure = curves.error_figure(study, [Region.S_ONLY])
-            drawing.save_figure(figure, DOCS / figure_name(study))
+            figure = drawing.figure_bytes(curves.error_figure(study), "png")
+            write_atomically(DOCS / figure_name(study), figure)
 
 
 if __name__ == "__main__":

@@ -1,14 +1,25 @@
 """How scores, their intervals and their differences are put into words."""
 
-from collections.abc import Iterable
-
 from inductive_bias.analysis.comparison import Difference
 from inductive_bias.analysis.entries import Entry, Grid
 from inductive_bias.analysis.ranking import Standing, Table, Unranked
-from inductive_bias.cards.wording import counted, plain, rates_words
+from inductive_bias.analysis.studies import PairSummary
+from inductive_bias.cards.wording import NOT_SCORED, counted, plain, rates_words, t_only_outcome
 from inductive_bias.metrics.intervals import Interval
 from inductive_bias.records import Outcome, Protocol
 from inductive_bias.settings.suites import Suite
+
+F_MEANING = (
+    "The rule scores 1 and the shortcut 0.667. F leaves out good rows that lack the shortcut, so "
+    "a model that demands both also scores 1: only the t-only error shows that."
+)
+_MARKS = {Outcome.DID_NOT_FIT: "†", Outcome.DIVERGED: "‡"}
+MARKS_MEANING = "† A run did not fit. ‡ A run diverged. Such an F says nothing about the shortcut."
+
+
+def failure_marks(pair: PairSummary) -> str:
+    outcomes = {record.result.outcome for rate in pair.rates for record in rate.records}
+    return "".join(mark for outcome, mark in _MARKS.items() if outcome in outcomes)
 
 
 def interval_words(interval: Interval | None, spec: str = "z.3f") -> str:
@@ -38,13 +49,16 @@ def failure_words(entry: Entry) -> list[str]:
     return [f"{count} of {runs} runs {kind.words}" for kind, count in counts.items() if count]
 
 
-def rank_caveat(rows: Iterable[Standing]) -> str:
-    """Empty unless one of these has a better rank than a model with a higher score."""
-    names = ", ".join(plain(row.name) for row in rows if row.outranks_a_higher_score)
-    return names and (
-        f"Ranked ahead of models with higher scores: {names}. Results that vary widely are "
-        "hard to beat significantly, so that rank is no sign of a better model."
-    )
+def t_only_words(entry: Entry) -> str:
+    if (error := entry.t_only_error) is not None:
+        return f"{error:.3f}"
+    reasons = {t_only_outcome(rate) for pair in entry.study.pairs for rate in pair.rates}
+    return NOT_SCORED if NOT_SCORED in reasons else min(reasons)
+
+
+def places_words(row: Standing) -> str:
+    best, worst = row.rank_range
+    return str(best) if best == worst else f"{best} to {worst}"
 
 
 def unranked_words(table: Table, left: Unranked) -> str:

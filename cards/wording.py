@@ -3,13 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from inductive_bias.analysis.studies import PairSummary, Study
+from inductive_bias.analysis.studies import PairSummary, RateSummary, Study
 from inductive_bias.metrics.correlation import Correlation
 from inductive_bias.records import Adaptation, ModelIdentity, Outcome, Probe, Protocol
 from inductive_bias.rows import Region
 from inductive_bias.text import plain as plain
 from inductive_bias.trainers.methods import describe_method
 from inductive_bias.trainers.probes import kind_of
+
+NOT_SCORED = "not scored"
 
 
 def counted(count: int, noun: str) -> str:
@@ -106,6 +108,25 @@ def evidence_words(pair: PairSummary) -> str:
     if pair.evidence_outcome is Outcome.NEVER_SOLVED:
         return f"never solved (> {pair.highest_rate_tried:g})"
     return number(pair.evidence_needed, pair.evidence_outcome, "g")
+
+
+def t_only_outcome(rate: RateSummary) -> str:
+    if rate.outcome is not Outcome.OK or rate.error(Region.T_ONLY) is not None:
+        return rate.outcome.words
+    return NOT_SCORED if rate.has_t_only_rows else "no such rows"
+
+
+def t_only_words(rate: RateSummary) -> str:
+    error = rate.error(Region.T_ONLY)
+    return t_only_outcome(rate) if error is None else f"{error:.3f}"
+
+
+def t_only_gaps(pair: PairSummary) -> list[str]:
+    """Why runs that fit have no t-only error."""
+    fitted = [rate for rate in pair.rates if rate.outcome is Outcome.OK]
+    lacking = [rate for rate in fitted if rate.error(Region.T_ONLY) is None]
+    where = f" at {rates_words(rate.rate for rate in lacking)}" * (lacking != fitted)
+    return [f"t-only: {t_only_outcome(rate)}{where}" for rate in lacking[:1]]
 
 
 def ratio_words(pair: PairSummary) -> str:

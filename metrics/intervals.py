@@ -3,8 +3,6 @@
 They are Student's t: a bootstrap of eight pairs or three seeds would be far too narrow.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import stats
@@ -73,16 +71,3 @@ def welch_interval(first: Floats, second: Floats) -> Interval:
     variance = second.var(ddof=1) / len(second)
     half = margin(first, np.array([variance, variance**2 / (len(second) - 1)]))
     return _around(float(first.mean() - second.mean()), float(half), -1.0)
-
-
-def count_better(tables: Sequence[Floats]) -> list[int]:
-    """For each, how many others have a `paired_interval` against it that is wholly above zero."""
-    if not tables or len(tables[0]) < FEWEST_PAIRS_TO_COMPARE:
-        return [0] * len(tables)
-    by_pair = np.array([table.mean(axis=1) for table in tables])
-    noises = np.array([seed_noise(table) for table in tables])
-    counts = []
-    for own, noise in zip(by_pair, noises, strict=True):
-        leads = by_pair - own
-        counts.append(int(np.sum(leads.mean(axis=1) - margin(leads, noises + noise) > ROUNDING)))
-    return counts

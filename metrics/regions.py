@@ -49,8 +49,11 @@ def f_score(counts: Mapping[Region, Confusion], regions: Iterable[Region] = F_RE
     return hits / (hits + total.mistakes) if hits else 0.0
 
 
-def scored_rows(splits: Splits, *, spare: bool) -> Splits:
-    """Spare scoring leaves out the test rows that F does not need."""
+def keyed_rows(splits: Splits, *, spare: bool) -> Splits:
+    """The rows whose hash is in a job's key.
+
+    Under spare scoring that leaves out the t-only rows, which its first records did not score.
+    """
     if not spare:
         return splits
     return splits._replace(test=tuple(row for row in splits.test if row.region in F_REGIONS))

@@ -195,3 +195,12 @@ def records_with_an_erratic_model():
         *(r for r in suite_records("erratic", 0.01, size=10**6) if r.job.pair == hard),
         *(r for r in suite_records("erratic", 12, size=10**6) if r.job.pair in easy),
     ]
+
+
+def with_t_only(record, error):
+    if record.kind == "probe":
+        return record
+    missed = round(error * REGION_ROWS)
+    counts = Confusion(true_positives=REGION_ROWS - missed, false_negatives=missed)
+    test = record.result.test | {Region.T_ONLY: counts}
+    return replace(record, result=replace(record.result, test=test))

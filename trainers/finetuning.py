@@ -6,6 +6,7 @@ from inductive_bias.datasets_scripts.minimal_pairs import MinimalPairs
 from inductive_bias.metrics.regions import (
     MAX_TRAINING_ERROR,
     balanced_error,
+    keyed_rows,
     sampled_balanced_error,
 )
 from inductive_bias.records import FinetuneResult, Outcome, Protocol, TransferScore
@@ -53,10 +54,12 @@ def finetune(
     every_text = texts_of(row for split in splits for row in split)
     truncated = sum(row.truncated for row in trainer.readout.encoder.encode(every_text))
     if not trainer.diverged:
-        train, test = (
-            trainer.score(fit_sample(splits.train, spare))[1],
-            trainer.score(splits.test)[1],
-        )
+        train = trainer.score(fit_sample(splits.train, spare))[1]
+        # Scored apart, the other rows cannot move these by a rounding error.
+        keyed = keyed_rows(splits, spare=spare).test
+        test = trainer.score(keyed)[1]
+        if others := [row for row in splits.test if row.region not in test]:
+            test |= trainer.score(others)[1]
         scores = {pairs.name: _transfer_score(trainer, pairs) for pairs in transfer}
     if trainer.diverged:
         return FinetuneResult(Outcome.DIVERGED, steps, {}, {}, curve, truncated_rows=truncated)

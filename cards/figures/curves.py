@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from pathlib import Path
 
 from matplotlib.figure import Figure
 
@@ -20,12 +19,6 @@ _DASHES: tuple[Dashes, ...] = ("-", "--", "-", ":", "-.")
 ERRORS = Scale.linear(0, 1)
 RATE_LABEL = "s-only rate in training"
 COLOUR_KEY = "In brackets: MDL(s) / MDL(t). Blue: t is the easier feature. Red: s is."
-
-
-def save_main_figure(study: Study, path: Path) -> None:
-    """s-only error against rate, one line a pair, as SVG, PDF or PNG by the path's suffix."""
-    with drawing.house_style():
-        drawing.save_figure(error_figure(study, [Region.S_ONLY]), Path(path))
 
 
 def by_ratio(pairs: Sequence[PairSummary]) -> list[PairSummary]:
@@ -58,7 +51,9 @@ def _in_panels(pairs: Sequence[PairSummary]) -> Iterator[list[PairSummary]]:
         yield from (ordered[start : start + each] for start in range(0, len(ordered), each))
 
 
-def _notes(pair: PairSummary) -> list[str]:
+def _notes(pair: PairSummary, region: Region) -> list[str]:
+    if region is Region.T_ONLY:
+        return wording.failed_rates(pair) + wording.t_only_gaps(pair)
     rejecting = wording.rates_words(rate.rate for rate in pair.rates if rate.rejects_good_rows)
     return wording.failed_rates(pair) + [f"meaningless at {rejecting}"] * bool(rejecting)
 
@@ -71,20 +66,25 @@ def _lines(pairs: Sequence[PairSummary], region: Region) -> Iterator[Series]:
             drawing.ratio_colour(ratio),
             MARKERS[index],
             _DASHES[index],
-            label=legend_label(pair, _notes(pair)),
+            label=legend_label(pair, _notes(pair, region)),
             nudge=0.04 * (index - (len(pairs) - 1) / 2),
         )
 
 
-def error_figure(study: Study, regions: Sequence[Region]) -> Figure:
+def error_figure(study: Study) -> Figure:
     groups = list(_in_panels(study.pairs))
     columns = min(len(groups), 3)
     sheet = headed_sheet(study, (7, 7.4, 10)[columns - 1])
     sheet.write(COLOUR_KEY, colour=drawing.GREY)
-    if any(rate.rejects_good_rows for pair in study.pairs for rate in pair.rates):
+    cells = [rate for pair in study.pairs for rate in pair.rates]
+    if any(rate.rejects_good_rows for rate in cells):
         sheet.write("Meaningless: the model also rejects many good rows.", colour=drawing.GREY)
     notes = [] if study.rates else [f"fine-tuning {Outcome.NOT_RUN.words}"]
-    for region in regions:
+    for region in (Region.S_ONLY, Region.T_ONLY):
+        if region is Region.T_ONLY and all(rate.error(region) is None for rate in cells):
+            gaps = (gap for pair in study.pairs for gap in wording.t_only_gaps(pair))
+            sheet.write("; ".join(sorted(set(gaps))), colour=drawing.GREY)
+            continue
         sheet.plots(
             [Panel("", list(_lines(pairs, region)), ERRORS, notes) for pairs in groups],
             Scale.even(study.rates),

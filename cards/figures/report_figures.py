@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from inductive_bias.analysis.studies import PairSummary, ProbeSummary, Study
 from inductive_bias.cards import wording
 from inductive_bias.cards.figures import curves, drawing
-from inductive_bias.cards.figures.sheet import Panel, Scale, Series, Sheet
+from inductive_bias.cards.figures.sheet import Dashes, Panel, Scale, Series, Sheet
 from inductive_bias.metrics.correlation import Correlation
 from inductive_bias.records import FinetuneRecord, Outcome
 from inductive_bias.rows import Region
@@ -23,6 +23,7 @@ _REGIONS = {
     Region.NEITHER: Series({}, drawing.GREY, "^", nudge=-0.03),
     Region.T_ONLY: Series({}, drawing.GREEN, "D"),
 }
+_LEARNING_LINES: dict[Region, Dashes] = {Region.S_ONLY: "-", Region.T_ONLY: ":"}
 _SPURIOUS = Series({}, drawing.VERMILION, line="--", label="s, the spurious feature")
 _TARGET = Series({}, drawing.BLUE, label="t, the target")
 _UNIFORM = Series({}, drawing.GREY, line=":", label="guessing")
@@ -88,7 +89,7 @@ def regions_figure(study: Study) -> Figure:
                 for region, style in reversed(styles.items())
             ],
             curves.ERRORS,
-            wording.failed_rates(pair),
+            wording.failed_rates(pair) + wording.t_only_gaps(pair),
         )
         for pair in study.pairs
     ]
@@ -132,14 +133,16 @@ def blocks_figure(study: Study) -> Figure:
     return sheet.figure()
 
 
-def _curve(record: FinetuneRecord) -> dict[float, float]:
-    scored = (point for point in record.result.curve if Region.S_ONLY in point.test_error)
-    return {point.step: point.test_error[Region.S_ONLY] for point in scored}
+def _curve(record: FinetuneRecord, region: Region) -> dict[float, float]:
+    scored = (point for point in record.result.curve if region in point.test_error)
+    return {point.step: point.test_error[region] for point in scored}
 
 
-def _learning_curves(pair: PairSummary) -> Iterator[tuple[float, dict[float, float]]]:
+def _learning_curves(
+    pair: PairSummary, region: Region = Region.S_ONLY
+) -> Iterator[tuple[float, dict[float, float]]]:
     for rate in pair.rates:
-        found = map(_curve, rate.records if rate.outcome is Outcome.OK else ())
+        found = (_curve(record, region) for record in rate.records if rate.outcome is Outcome.OK)
         yield from ((rate.rate, curve) for curve in found if curve)
 
 
@@ -158,16 +161,21 @@ def learning_figure(study: Study) -> Figure:
         Panel(
             wording.plain(pair.pair),
             [
-                Series(curve, colours[rate], "." if len(curve) == 1 else "")
-                for rate, curve in _learning_curves(pair)
+                Series(curve, colours[rate], "." if len(curve) == 1 else "", line)
+                for region, line in _LEARNING_LINES.items()
+                for rate, curve in _learning_curves(pair, region)
             ],
             curves.ERRORS,
-            wording.failed_rates(pair),
+            wording.failed_rates(pair) + wording.t_only_gaps(pair),
         )
         for pair in study.pairs
     ]
     steps = max([1, *(step for panel in panels for line in panel.series for step in line.points)])
-    across, labels = Scale.linear(0, steps, bins=3), ("training step", "s-only error")
+    across, labels = Scale.linear(0, steps, bins=3), ("training step", "error")
     sheet = _a_panel_a_pair(*_tuning_settings(study), panels, across, labels)
     sheet.key(Series({}, colour, label=f"rate {rate:g}") for rate, colour in colours.items())
+    sheet.key(
+        Series({}, drawing.GREY, line=line, label=wording.region_words(region))
+        for region, line in _LEARNING_LINES.items()
+    )
     return sheet.figure()

@@ -39,6 +39,7 @@ def study_columns(study: Study, study_id: str) -> Row:
         "precision": study.precision,
         "method": wording.method_words(study.adaptation),
         "probe": wording.probe_words(study.probe),
+        "superseded": study.superseded,
     }
 
 
@@ -58,7 +59,6 @@ def pair_rows(study: Study) -> Iterator[Row]:
             "evidence_needed": pair.evidence_needed,
             "evidence_outcome": pair.evidence_outcome.words,
             "highest_rate_tried": pair.highest_rate_tried,
-            "superseded": pair.superseded,
         }
 
 
@@ -72,6 +72,7 @@ def rate_rows(study: Study) -> Iterator[Row]:
                 "outcome": rate.outcome.words,
                 "f": rate.f,
                 **{f"{region.value}_error": rate.error(region) for region in Region},
+                "t_only_outcome": wording.t_only_outcome(rate),
                 "misfit_counterexamples": rate.misfit_counterexamples,
                 "s_only_error_means_nothing": rate.rejects_good_rows,
                 **{f"transfer_{wording.plain(name)}": x for name, x in rate.transfer.items()},

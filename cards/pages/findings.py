@@ -4,12 +4,15 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from inductive_bias.analysis.correlations import StudyCorrelation
+from inductive_bias.analysis.data_versions import is_superseded
 from inductive_bias.analysis.ranking import Standing, rank
-from inductive_bias.analysis.studies import Study
+from inductive_bias.analysis.studies import PairSummary, Study
 from inductive_bias.cards import score_words
 from inductive_bias.cards.wording import counted, plain
 from inductive_bias.metrics.correlation import CONFIDENCE, Correlation
+from inductive_bias.metrics.regions import MAX_BOTH_ERROR
 from inductive_bias.records import FinetuneRecord, Outcome, Record
+from inductive_bias.rows import Region
 
 
 def _sign(found: Correlation) -> int:
@@ -30,19 +33,22 @@ def _suites(records: Sequence[Record]) -> Iterator[str]:
         if not others:
             yield f"One model has a score, with its 95% interval, on {scope}: {_scored(best)}."
             continue
-        level = [row for row in others if row.rank == 1]
+        level = [row for row in others if row.rank_range[0] == 1]
         names = ", ".join(plain(row.name) for row in level)
         sentences = (
             f"On {scope}, {_scored(best)} has the highest score of {len(table.rows)} models, and "
             f"{_scored(others[-1])} the lowest.",
-            names and f"No model is significantly better than {names} either.",
-            score_words.rank_caveat(level),
+            names and f"The evidence also allows first place for {names}.",
         )
         yield " ".join(filter(None, sentences))
 
 
-def overall(records: Sequence[Record], headlines: Sequence[Correlation]) -> Iterator[str]:
+def overall(
+    records: Sequence[Record], sections: Sequence[tuple[Study, Sequence[StudyCorrelation]]]
+) -> Iterator[str]:
+    """Of today's data alone."""
     yield from _suites(records)
+    headlines = [found[0].found for study, found in sections if found and not study.superseded]
     tested = [found for found in headlines if found.rho is not None]
     if len(tested) > 1:
         yield (
@@ -50,10 +56,27 @@ def overall(records: Sequence[Record], headlines: Sequence[Correlation]) -> Iter
             f"{sum(_sign(found) > 0 for found in tested)} of the {len(tested)} sections "
             "where that could be tested."
         )
-    outcomes = Counter(r.result.outcome for r in records if isinstance(r, FinetuneRecord))
+    current = (r for r in records if not is_superseded(r.job.pair, r.job.data_version))
+    outcomes = Counter(r.result.outcome for r in current if isinstance(r, FinetuneRecord))
     failures = (Outcome.DID_NOT_FIT, Outcome.DIVERGED)
     if failed := [f"{outcomes[kind]} {kind.words}" for kind in failures if outcomes[kind]]:
         yield f"Of {counted(outcomes.total(), 'fine-tune')}, {' and '.join(failed)}."
+    if old := sum(study.superseded for study, _ in sections):
+        yield f"These findings leave out {counted(old, 'section')} on superseded data."
+
+
+def _without_the_shortcut(pairs: Sequence[PairSummary]) -> Iterator[str]:
+    """At the rate that solved each pair."""
+    solved = (next((rate for rate in pair.rates if rate.solved), None) for pair in pairs)
+    errors = [rate.error(Region.T_ONLY) for rate in solved if rate and rate.has_t_only_rows]
+    if scored := [error for error in errors if error is not None]:
+        yield (
+            f"On {sum(error > MAX_BOTH_ERROR for error in scored)} of the {len(scored)} solved "
+            f"with t-only rows scored, it still rejects over {MAX_BOTH_ERROR:.0%} of the good rows "
+            "that lack the shortcut."
+        )
+    elif errors:
+        yield "Good rows that lack the shortcut were not scored, so it may still demand it."
 
 
 def _learning(study: Study) -> Iterator[str]:
@@ -61,9 +84,10 @@ def _learning(study: Study) -> Iterator[str]:
     solved = [rate for pair in tuned if (rate := pair.evidence_needed) is not None]
     soonest = f", {solved.count(min(solved))} of them at rate {min(solved):g}" if solved else ""
     yield (
-        f"It learned the rule on {len(solved)} of {counted(len(tuned), 'pair')}"
+        f"It solved {len(solved)} of {counted(len(tuned), 'pair')}"
         f"{soonest if len(study.rates) > 1 else f' at rate {study.rates[0]:g}'}."
     )
+    yield from _without_the_shortcut(tuned)
     scores = {plain(pair.pair): f for pair in tuned if (f := pair.average_f) is not None}
     if len(set(scores.values())) > 1:
         worst, best = min(scores, key=scores.__getitem__), max(scores, key=scores.__getitem__)

@@ -17,11 +17,11 @@ from inductive_bias.datasets_scripts.registry import PAIRS
 from inductive_bias.datasets_scripts.splits import distinct_rows
 from inductive_bias.metrics import intervals
 from inductive_bias.metrics.correlation import Correlation
-from inductive_bias.records import Outcome, fingerprint, stored_form
+from inductive_bias.metrics.places import FEWEST_PAIRS_TO_PLACE
+from inductive_bias.records import fingerprint, stored_form
 from inductive_bias.rows import Region
 
 Values = dict[str, object]
-_MARKS = {Outcome.DID_NOT_FIT: "†", Outcome.DIVERGED: "‡"}
 _DATASETS = {"sva": "Agreement", "npi": "Negation", "gap": "Gaps", "toy": "Symbols"}
 _EXAMPLES_DRAWN = 30
 # Past this, t's multiplier is within 1% of its limit.
@@ -44,15 +44,16 @@ def pair_example(name: str) -> dict[str, str]:
 
 
 def _pair(pair: PairSummary, f: float) -> Values:
-    outcomes = {record.result.outcome for rate in pair.rates for record in rate.records}
     return {
         "f": _rounded(f),
-        "marks": "".join(mark for outcome, mark in _MARKS.items() if outcome in outcomes),
+        "marks": score_words.failure_marks(pair),
         "ratio": _rounded(pair.relative_extractability),
         "ratioWords": wording.ratio_words(pair),
         "blind": pair.a_probe_found_nothing,
         "errors": [_rounded(rate.s_only_error) for rate in pair.rates],
         "errorWords": list(map(s_only_error_words, pair.rates)),
+        "tOnly": [_rounded(rate.error(Region.T_ONLY)) for rate in pair.rates],
+        "tOnlyWords": list(map(wording.t_only_words, pair.rates)),
         "evidence": wording.evidence_words(pair),
     }
 
@@ -81,7 +82,10 @@ def _row(row: Standing, prefix: str) -> Values:
         "family": entry.family and wording.plain(entry.family),
         "seeds": len(entry.seeds),
         "rank": row.rank,
-        "rankCaveat": score_words.rank_caveat([row]),
+        "rankRange": row.rank_range,
+        "places": score_words.places_words(row),
+        "tOnly": _rounded(entry.t_only_error),
+        "tOnlyWords": score_words.t_only_words(entry),
         "score": _rounded(entry.score),
         "interval": _rounded(entry.interval),
         "noise": intervals.seed_noise(entry.average_f).tolist(),
@@ -103,7 +107,6 @@ def _table(table: Table) -> Values:
         "scope": scope,
         "settings": wording.protocol_words(table.protocol),
         "superseded": table.superseded,
-        "rankCaveat": score_words.rank_caveat(table.rows),
         "rates": table.grid.rates,
         "pairs": [[wording.plain(pair), wording.plain(held)] for pair, held in table.grid.pairs],
         "datasets": [[wording.plain(name), _DATASETS.get(name)] for name in datasets],
@@ -123,6 +126,8 @@ def page_data(tables: Sequence[Table]) -> Values:
         },
         "paper": [[model.name, model.rho] for model in PAPER_MODELS],
         "fewestPairs": intervals.FEWEST_PAIRS_TO_COMPARE,
+        "fewestToPlace": FEWEST_PAIRS_TO_PLACE,
+        "marksMeaning": score_words.MARKS_MEANING,
         "rounding": intervals.ROUNDING,
         "t": _rounded(intervals.t_multiplier(np.arange(1, _MOST_FREEDOM + 1))),
     }

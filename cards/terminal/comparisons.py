@@ -1,5 +1,6 @@
 """What `compare` returns: a verdict and a table when printed, and plain data from `to_dict()`."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,9 +18,11 @@ _PAIR_INTERVALS = {
 }
 
 
-def _row(name: str, a: float, b: float, interval: Interval | None) -> list[str]:
+def _row(
+    name: str, a: float, b: float, interval: Interval | None, marks: Sequence[str] = ("", "")
+) -> list[str]:
     span = score_words.interval_words(interval, "+z.3f")
-    return [wording.plain(name), f"{a:.3f}", f"{b:.3f}", f"{a - b:+z.3f}", span]
+    return [wording.plain(name), f"{marks[0]}{a:.3f}", f"{marks[1]}{b:.3f}", f"{a - b:+z.3f}", span]
 
 
 @dataclass(frozen=True, repr=False)
@@ -67,7 +70,10 @@ class ComparisonResult:
     def __repr__(self) -> str:
         found = self._found
         rows = [["pair", "A", "B", "A - B", "95% interval"]]
-        rows += [_row(pair.pair, pair.a, pair.b, pair.interval) for pair in found.pairs]
+        for pair, *both in zip(found.pairs, found.a.study.pairs, found.b.study.pairs, strict=True):
+            marks = list(map(score_words.failure_marks, both))
+            rows.append(_row(pair.pair, pair.a, pair.b, pair.interval, marks))
+        failed = any(map(score_words.failure_words, (found.a, found.b)))
         rows.append(_row("score", found.a.score, found.b.score, found.interval))
         runs = [
             " · ".join(
@@ -75,6 +81,7 @@ class ComparisonResult:
                     f"{side}: {wording.plain(name)}",
                     wording.method_words(entry.study.adaptation),
                     wording.counted(len(entry.seeds), "seed"),
+                    f"t-only error {score_words.t_only_words(entry)}",
                     *score_words.failure_words(entry),
                 ]
             )
@@ -88,7 +95,8 @@ class ComparisonResult:
                 "",
                 *grid(rows),
                 "",
-                "Each figure is average F: 1 is the real rule, and 0.667 is the shortcut.",
+                f"Each figure is average F. {score_words.F_MEANING}",
+                *[score_words.MARKS_MEANING] * failed,
                 _PAIR_INTERVALS[found.pair_intervals_over],
                 f"Figure: {self.figure}",
             ]

@@ -32,14 +32,9 @@ def _as_data(comparison: Comparison) -> dict[str, object]:
 
 def arm_rows(comparison: Comparison) -> list[list[str]]:
     rows = [["arm", "lesson accuracy", *text_tables.result_headings(comparison.lesson.study.rates)]]
-    rows += [
-        [
-            name.replace("_", " "),
-            "-" if arm.lesson_accuracy is None else f"{arm.lesson_accuracy:.3f}",
-            *text_tables.result_cells(arm.pair),
-        ]
-        for name, arm in comparison.arms.items()
-    ]
+    for name, arm in comparison.arms.items():
+        accuracy = "-" if arm.lesson_accuracy is None else f"{arm.lesson_accuracy:.3f}"
+        rows += text_tables.result_rows([name.replace("_", " "), accuracy], arm.pair)
     return rows
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from inductive_bias.analysis.hypothesis import correlate
 from inductive_bias.analysis.studies import PairSummary, RateSummary, Study
+from inductive_bias.cards import wording
 from inductive_bias.cards.terminal import text_tables
 from inductive_bias.cards.terminal.json_values import JSON_FORMAT_VERSION, JsonObject, as_json
 from inductive_bias.metrics.regions import F_NAME
@@ -39,6 +40,8 @@ def _rate(rate: RateSummary) -> dict[str, object]:
         "rate": rate.rate,
         "outcome": rate.outcome.value,
         "s_only_error": rate.s_only_error,
+        "t_only_error": rate.error(Region.T_ONLY),
+        "t_only_outcome": wording.t_only_outcome(rate).replace(" ", "_"),
         "f": rate.f,
         "f_with_t_only": None if rate.error(Region.T_ONLY) is None else rate.f_score(list(Region)),
         "errors": {region.value: rate.error(region) for region in Region},

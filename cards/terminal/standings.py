@@ -27,13 +27,14 @@ def entry_values(entry: Entry, name: str) -> dict[str, object]:
         "interval": entry.interval,
         "datasets": entry.dataset_scores,
         "average_f": entry.pair_scores,
+        "t_only_error": entry.t_only_error,
         "did_not_fit": entry.count(Outcome.DID_NOT_FIT),
         "diverged": entry.count(Outcome.DIVERGED),
     }
 
 
 def _row(row: Standing) -> dict[str, object]:
-    place = {"rank": row.rank, "outranks_a_higher_score": row.outranks_a_higher_score}
+    place = {"rank": row.rank, "rank_range": row.rank_range}
     return place | entry_values(row.entry, row.name)
 
 

@@ -11,7 +11,15 @@ from inductive_bias.metrics.correlation import FEWEST_PAIRS
 from inductive_bias.metrics.regions import F_NAME, MAX_BOTH_ERROR, MAX_TRAINING_ERROR
 from inductive_bias.records import Outcome
 
-LEGEND = ("MDL is in bits. Under each rate is the s-only error.", f"F is the {F_NAME}.")
+LEGEND = (
+    "MDL is in bits. Under each rate are the s-only error (bad rows with the shortcut that it "
+    "accepts)\nand the t-only error (good rows without the shortcut that it rejects).",
+    f"F is the {F_NAME}.",
+)
+_UNSCORED_NOTE = (
+    f"{wording.NOT_SCORED}: an earlier release made these records, or the pair has no t-only rows. "
+    "A run into another --out scores any that it has."
+)
 _MISFIT_NOTE = "* Some s-only training rows are still wrong, so longer training may change this."
 _REJECTS_NOTE = (
     f"! The model rejects over {MAX_BOTH_ERROR:.0%} of the good (both) rows, so this s-only error "
@@ -51,12 +59,13 @@ def _transfer(study: Study) -> list[str]:
     files = list(dict.fromkeys(name for _, rate in rates for name in rate.transfer))
     if not files:
         return []
-    rows = [["pair", "rate", "s-only error", *map(wording.plain, files)]]
+    rows = [["pair", "rate", "s-only error", "t-only error", *map(wording.plain, files)]]
     rows += [
         [
             wording.plain(pair.pair),
             f"{rate.rate:g}",
             s_only_error_words(rate),
+            wording.t_only_words(rate),
             *(wording.number(rate.transfer.get(name), rate.outcome) for name in files),
         ]
         for pair, rate in rates
@@ -97,6 +106,8 @@ def notes(studies: Sequence[Study], seeds: Sequence[int]) -> list[str]:
         found.append(_MISFIT_NOTE)
     if any(rate.rejects_good_rows for rate in rates):
         found.append(_REJECTS_NOTE)
+    if any(wording.t_only_outcome(rate) == wording.NOT_SCORED for rate in rates):
+        found.append(_UNSCORED_NOTE)
     if blind := [p.pair for p in pairs if p.a_probe_found_nothing]:
         names = wording.plain(", ".join(dict.fromkeys(blind)))
         found.append(f"A probe did little better than guessing, so its ratio says little: {names}.")
@@ -117,21 +128,30 @@ def rate_headings(rates: Sequence[float]) -> list[str]:
 
 
 def result_headings(rates: Sequence[float]) -> list[str]:
-    return ["MDL(s)", "MDL(t)", "ratio", *rate_headings(rates), "average F", "evidence needed"]
-
-
-def result_cells(pair: PairSummary) -> list[str]:
     return [
-        *extractability_cells(pair),
-        *map(s_only_error_words, pair.rates),
-        wording.number(pair.average_f, pair.average_f_outcome),
-        wording.evidence_words(pair),
+        "MDL(s)",
+        "MDL(t)",
+        "ratio",
+        "error",
+        *rate_headings(rates),
+        "average F",
+        "evidence needed",
+    ]
+
+
+def result_rows(names: Sequence[str], pair: PairSummary) -> list[list[str]]:
+    """One for each of the two errors. `names` are the cells that come first."""
+    before = [*names, *extractability_cells(pair)]
+    after = [wording.number(pair.average_f, pair.average_f_outcome), wording.evidence_words(pair)]
+    return [
+        [*before, "s-only", *map(s_only_error_words, pair.rates), *after],
+        [*[""] * len(before), "t-only", *map(wording.t_only_words, pair.rates), "", ""],
     ]
 
 
 def run_table(study: Study, seeds: Sequence[int]) -> str:
     rows = [["pair", *result_headings(study.rates)]]
-    rows += [[wording.plain(pair.pair), *result_cells(pair)] for pair in study.pairs]
+    rows += [row for pair in study.pairs for row in result_rows([wording.plain(pair.pair)], pair)]
     return "\n".join(
         [
             *heading(study, wording.study_settings(study), seeds),

@@ -15,6 +15,8 @@ from inductive_bias.analysis.ranking import rank
 from inductive_bias.cards.terminal.standings import leaderboard_values
 from inductive_bias.metrics.regions import f_score
 from inductive_bias.records import Adaptation, Outcome, Probe
+from inductive_bias.records.shipped import SHIPPED_RESULTS
+from inductive_bias.records.store import read_records
 from inductive_bias.settings.suites import SUITES
 
 CORE = SUITES["core"]
@@ -39,19 +41,38 @@ def with_outcome(records, outcome):
     return [*records[:-1], replace(last, result=replace(last.result, outcome=outcome, test=test))]
 
 
-def test_only_a_rank_ahead_of_a_higher_score_is_marked():
+def test_ranks_follow_the_score_however_erratic_a_model_is():
     (table,) = leaderboard_values(rank(records_with_an_erratic_model()))["tables"]
-    found = [(row["name"], row["rank"], row["outranks_a_higher_score"]) for row in table["rows"]]
-    assert found == [("best", 1, False), ("steady", 2, False), ("erratic", 1, True)]
+    found = [(row["name"], row["rank"], row["rank_range"]) for row in table["rows"]]
+    assert found == [("best", 1, [1, 2]), ("steady", 2, [2, 3]), ("erratic", 3, [1, 3])]
 
 
-def test_a_rank_counts_only_the_models_that_are_significantly_better():
+def test_a_range_holds_the_places_of_the_models_that_cannot_be_told_apart():
     luck = np.random.default_rng(1)
     skills = {"strong": 10, "twin": 10, "weak": 0.1}
     records = [r for name, skill in skills.items() for r in suite_records(name, skill, luck=luck)]
-    (table,) = rank(records)
-    assert {row.name: row.rank for row in table.rows} == {"strong": 1, "twin": 1, "weak": 3}
-    assert table.rows[0].entry.score > table.rows[1].entry.score
+    places = [(row.rank, row.rank_range) for row in rank(records)[0].rows]
+    assert places == [(1, (1, 2)), (2, (1, 2)), (3, (3, 3))]
+
+
+def test_equal_scores_share_a_rank():
+    assert [place for place, _ in ranks(suite_records("a") + suite_records("b"))[0]] == [1, 1]
+
+
+def test_failing_improves_neither_a_shipped_models_rank_nor_its_range():
+    def distilbert(records):
+        return next(row for row in rank(records)[0].rows if "distilbert" in row.name)
+
+    def failed(record):
+        job = record.job
+        if record.kind == "probe" or "distilbert" not in job.model.name or "npi" not in job.pair:
+            return record
+        return replace(record, result=replace(record.result, outcome=Outcome.DIVERGED, test={}))
+
+    shipped = read_records([SHIPPED_RESULTS])
+    before, after = distilbert(shipped), distilbert(list(map(failed, shipped)))
+    assert (before.rank, after.rank) == (3, 12)
+    assert all(new >= old for new, old in zip(after.rank_range, before.rank_range, strict=True))
 
 
 def test_core_comes_first_and_holds_the_runs_of_full():

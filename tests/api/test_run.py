@@ -125,7 +125,7 @@ def test_transfer_scores_each_file_beside_the_s_only_error(run, easy_pair, tmp_p
     results = run(pairs=easy_pair, rates=0.4, transfer=sorted(tmp_path.glob("*.jsonl")), **EASY)
     (rate,) = results.to_dict()["pairs"][0]["rates"]
     assert rate["transfer"] == {"right": 1, "reversed": 0, "same": 0.5}
-    assert "s-only error  reversed" in str(results)
+    assert "s-only error  t-only error  reversed" in str(results)
 
 
 def test_models_that_were_not_saved_at_first_are_saved_on_request(run, tmp_path):
@@ -161,7 +161,7 @@ def test_the_lstm_goes_through_the_same_trainer(run):
         ("--lora-rank 4", "only with --method lora"),
         ("--layer 2", "only with --probe linear"),
         ("--transfer absent.jsonl", "absent.jsonl"),
-        (f"--out {os.devnull}/results", "Cannot write results"),
+        (f"--out {os.devnull}/results", "Cannot write into"),
         ("--epoch 3", "unrecognized arguments"),
     ],
 )

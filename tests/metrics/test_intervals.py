@@ -3,7 +3,6 @@ import pytest
 from scipy import stats
 
 from inductive_bias.metrics.intervals import (
-    count_better,
     paired_interval,
     score_interval,
     welch_interval,
@@ -61,11 +60,3 @@ def test_a_score_interval_covers_the_mean_over_pairs_and_seeds():
     tables = (scores(rng, rng.normal(0.8, 0.03, 8), 3, 0.02) for _ in range(TRIALS))
     low, high = np.array(list(map(score_interval, tables))).T
     assert 0.92 < np.mean((low < 0.8) & (high > 0.8)) < 0.98
-
-
-def test_ranks_count_the_same_tests_that_compare_two():
-    rng = np.random.default_rng(0)
-    tables = [scores(rng, np.linspace(0.7, 0.9, 8) + i / 100, 1 + i % 3, 0.01) for i in range(9)]
-    expected = [sum(paired_interval(other, own)[0] > 0 for other in tables) for own in tables]
-    assert count_better(tables) == expected
-    assert max(expected) > 2

@@ -72,7 +72,7 @@ function addLabels({ chart, left, right }, points, obstacles = points) {
 function addShortcutLine({ chart, y, left, right }) {
   chart.append(
     svg("path", { class: "guide", d: `M${left} ${y(SHORTCUT_F)}H${right}` }),
-    svg("text", { x: right, y: y(SHORTCUT_F) + 15, "text-anchor": "end" }, "follows the shortcut"));
+    svg("text", { x: right, y: y(SHORTCUT_F) + 15, "text-anchor": "end" }, "the shortcut's score"));
 }
 
 function sizeChart(rows, families) {
@@ -93,7 +93,7 @@ function sizeChart(rows, families) {
     const index = families.indexOf(row.family);
     const whisker = row.interval && (!crowded || best.includes(row)) &&
       svg("path", { class: "whisker", d: `M${x(row.size)} ${y(row.interval[0])}V${y(row.interval[1])}` });
-    chart.append(svg("g", { class: "opens", style: `color:${colourOf(index)}`, onclick: () => go({ model: row.id }) },
+    chart.append(svg("g", { class: hasFailures(row) ? "opens hollow" : "opens", style: `color:${colourOf(index)}`, onclick: () => go({ model: row.id }) },
       svg("title", {}, `${row.name}: ${fixed(row.score)}, ${sizeWords(row.size)}`),
       whisker, mark(index, x(row.size), y(row.score))));
   }
@@ -110,11 +110,11 @@ function ratioColour(ratio) {
   return `color-mix(in srgb, var(${ratio < 1 ? "--c1" : "--c0"}) ${Math.round(30 + 70 * depth)}%, var(--c4))`;
 }
 
-function errorChart(title, rates, pairs) {
+function errorChart(title, rates, pairs, region) {
   const across = { title: "s-only rate in training", ticks: rates, words: String,
     place: (rate) => (rates.indexOf(rate) + 0.5) / rates.length };
-  const up = { title: "s-only error", ticks: [0, 0.5, 1], words: String, place: (error) => error };
-  const { chart, x, y } = frame(`s-only error against rate, for ${title}`, Math.min(350, viewWidth()), 220, across, up);
+  const up = { title: `${region} error`, ticks: [0, 0.5, 1], words: String, place: (error) => error };
+  const { chart, x, y } = frame(`${region} error against rate, for ${title}`, Math.min(350, viewWidth()), 220, across, up);
   pairs.forEach((pair, index) => {
     // A little apart, so that lines with the same errors do not hide each other.
     const at = (place) => [x(rates[place]) + 7 * (index - (pairs.length - 1) / 2), y(pair.errors[place])];
@@ -123,7 +123,10 @@ function errorChart(title, rates, pairs) {
     chart.append(svg("g", { style: `color:${ratioColour(pair.ratio)}` },
       svg("title", {}, pair.name), svg("path", { class: "line", d }), known.map((place) => mark(index, ...at(place)))));
   });
-  const caveat = (pair) => (pair.errorWords.some((words) => words.includes("!")) ? " !" : "");
+  const caveat = (pair) => {
+    const gaps = new Set(pair.errorWords.filter((_, place) => pair.errors[place] === null));
+    return (pair.errorWords.some((words) => words.includes("!")) ? " !" : "") + [...gaps].map((words) => ` · ${words}`).join("");
+  };
   return h("div", {}, chart,
     legend(pairs.map((pair, index) => [`${pair.name} (${pair.ratioWords})${caveat(pair)}`, index, ratioColour(pair.ratio)])));
 }
@@ -137,7 +140,7 @@ function ratioChart(pairs, datasets) {
     const [x, y] = [plot.x(Math.max(pair.ratio, 1e-6)), plot.y(pair.f)];
     const index = datasets.indexOf(pair.dataset);
     plot.chart.append(svg("g", { style: `color:${colourOf(index)}` }, svg("title", {}, pair.name), mark(index, x, y)));
-    return { x, y, text: pair.name.split("/").at(-1) + pair.marks };
+    return { x, y, text: pair.name.split("/").at(-1) };
   });
   addLabels(plot, points);
   return h("div", {}, plot.chart, legend(datasets.map((name, index) => [name, index])));

@@ -5,6 +5,8 @@ function inPanels(pairs) {
   return Array.from({ length: parts }, (_, part) => pairs.slice(edge(part), edge(part + 1)));
 }
 
+const twoLines = (first, second) => numberCell(first, h("br", {}), second);
+
 function modelView(row) {
   const { table } = row;
   const datasets = table.datasets.map(([name]) => name);
@@ -14,33 +16,38 @@ function modelView(row) {
   const probed = pairs.filter((pair) => pair.ratio !== null);
   const facts = [row.size && sizeWords(row.size) + " parameters", row.family, row.method, row.probe,
     counted(row.seeds, "seed"), row.precision, `revision ${row.revision.slice(0, 12)}`];
-  const panels = datasets.flatMap((name) =>
-    inPanels(pairs.filter((pair) => pair.dataset === name)).map((some) => errorChart(name, table.rates, some)));
+  const panels = (region, all) => h("div", { class: "cards" }, datasets.flatMap((name) =>
+    inPanels(all.filter((pair) => pair.dataset === name)).map((some) => errorChart(name, table.rates, some, region))));
+  const tOnly = pairs.map((pair) => ({ ...pair, errors: pair.tOnly, errorWords: pair.tOnlyWords }));
+  const [fitted, failed] = [probed.filter((pair) => !pair.marks), probed.filter((pair) => pair.marks)];
   const blind = probed.filter((pair) => pair.blind).map((pair) => pair.name);
   const unreliable = pairs.some((pair) => pair.errorWords.some((words) => /[*!]/.test(words)));
   return h("section", {},
     h("p", {}, link({ model: "" }, "← All models")),
     h("h2", { tabindex: -1 }, row.name),
-    h("p", {}, `Rank ${row.rank} of ${table.rows.length} on ${table.scope}, with a score of `,
+    h("p", {}, `Rank ${row.rank} of ${table.rows.length} (the evidence allows ${row.places}) on ${table.scope}, with a score of `,
       h("b", {}, fixed(row.score)), ` (${span(row.interval)}). `, badges(row.badges), supersededBadge(table)),
-    row.rankCaveat && note(row.rankCaveat),
     note(facts.filter(Boolean).join(" · "),
       row.hubId && [" · ", h("a", { href: `https://huggingface.co/${row.hubId}`, target: "_blank", rel: "noopener" }, "on the Hub")]),
     h("h3", {}, "How much evidence does it need?"),
     note("A line that falls sooner is better. Blue: the rule is the easier feature to extract. Orange: the shortcut is. Each pair's ratio is in brackets."),
-    h("div", { class: "cards" }, panels),
+    panels("s-only", pairs),
+    h("h3", {}, "Does it still demand the shortcut?"),
+    note(`The t-only error is the share of good sentences without the shortcut that it rejects. The score leaves them out. Its mean: ${row.tOnlyWords}.`),
+    tOnly.some((pair) => pair.errors.some((error) => error !== null)) && panels("t-only", tOnly),
     h("h3", {}, "Did probing predict it?"),
     h("div", { class: "columns" },
-      probed.length ? ratioChart(probed, datasets) : note("It has no probing results."),
+      fitted.length ? ratioChart(fitted, datasets) : note(probed.length ? "No pair can be drawn." : "It has no probing results."),
       h("div", {},
         h("table", { class: "compact rho" }, rhoCells(row).map((cell, place) => h("tr", {}, h("th", { scope: "row" }, RHO_HEADINGS[place]), cell))),
+        failed.length > 0 && note(`Not drawn, since a run did not fit or diverged: ${failed.map((pair) => pair.name).join(", ")}.`),
         blind.length > 0 && note(`A probe did little better than guessing, so its ratio says little: ${blind.join(", ")}.`),
         paperNote(), fullerSuiteNote(table, row))),
     h("h3", {}, "Each pair"),
-    tableOf("Each pair", "compact", ["Pair", "Average F", "Ratio", ...table.rates.map((rate) => `Rate ${rate}`), "Evidence needed"],
-      pairs.map((pair) => [h("th", { scope: "row" }, pair.name),
-        [fixed(pair.f) + pair.marks, pair.ratioWords, ...pair.errorWords, pair.evidence].map((text) => numberCell(text))])),
-    note("Under each rate is the s-only error. Solving a pair takes nearly every good row right too. † A run did not fit. ‡ A run diverged.",
+    tableOf("Each pair", "compact", ["Pair", "Average F", "Ratio", "Error", ...table.rates.map((rate) => `Rate ${rate}`), "Evidence needed"],
+      pairs.map((pair) => [h("th", { scope: "row" }, pair.name), numberCell(fixed(pair.f) + pair.marks), numberCell(pair.ratioWords),
+        twoLines("s-only", "t-only"), pair.errorWords.map((words, place) => twoLines(words, pair.tOnlyWords[place])), numberCell(pair.evidence)])),
+    note("Solving a pair takes nearly every good row with the shortcut right too. ", DATA.marksMeaning,
       unreliable && " * Some s-only training rows are still wrong. ! This s-only error means nothing: the model also rejects many good rows."));
 }
 
@@ -96,5 +103,5 @@ function compareView() {
     h("form", {}, chooser("A", a, b), chooser("B", b, a)),
     h("p", { class: "notice verdict" }, verdict(a, b), " ", supersededBadge(a.table)),
     a.table === b.table && differencesTable(a, b),
-    note("Each figure is average F. † A run did not fit. ‡ A run diverged. ", h("code", {}, "ib compare"), " gives an interval for each pair too."));
+    note("Each figure is average F. ", DATA.marksMeaning, " ", h("code", {}, "ib compare"), " gives an interval for each pair too."));
 }

@@ -11,6 +11,7 @@ const group = () => (GROUPS.includes(chosen("suite")) ? chosen("suite") : GROUPS
 const tablesOf = (name) => DATA.tables.filter((table) => table.group === name);
 const rowsOf = (name) => tablesOf(name).flatMap((table) => table.rows);
 const rowWithId = (id) => rowsOf(group()).find((row) => row.id === id);
+const hasFailures = (row) => row.pairs.some((pair) => pair.marks);
 const picks = () => state.getAll("pick").map(rowWithId).filter(Boolean).slice(0, 2);
 
 function address(changes) {

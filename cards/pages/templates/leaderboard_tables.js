@@ -1,12 +1,14 @@
 // The views of many models. Each takes a table, and those of its rows that pass the filters.
 function columnsOf(table) {
   const nameCell = (row) => h("th", { scope: "row" }, modelLink(row), row.badges.length > 0 && h("div", {}, badges(row.badges)));
+  const rankCell = (row) => h("td", { class: "rank" }, row.rank, h("small", {}, row.places));
   const scoreCell = (row) => h("td", { class: "score" }, h("b", {}, fixed(row.score)), h("small", {}, span(row.interval)));
   const methodCell = (row) => h("td", { class: "method" }, row.method, h("small", {}, counted(row.seeds, "seed")));
   return [
-    { key: "rank", title: "Rank", value: (row) => row.rank, cell: (row) => h("td", {}, row.rank) },
+    { key: "rank", title: "Rank", under: "possible", value: (row) => row.rank, cell: rankCell },
     { key: "model", title: "Model", value: (row) => row.name, cell: nameCell },
     { key: "score", title: "Score", under: "95% interval", highFirst: true, value: (row) => row.score, cell: scoreCell },
+    { key: "t-only", title: "t-only", under: "error", number: true, value: (row) => row.tOnly, cell: (row) => numberCell(row.tOnlyWords) },
     ...table.datasets.map(([name, words], place) => ({
       key: "on-" + name, title: words ?? name, under: words && name, highFirst: true, number: true,
       value: (row) => row.datasets[place], cell: (row) => numberCell(fixed(row.datasets[place])),
@@ -34,15 +36,14 @@ function shownRows(table) {
 
 function answer(table) {
   if (table.rows.length < 2) return null;
-  if (table.pairs.length < DATA.fewestPairs) return note("These are too few pairs to tell models apart.");
-  const [best] = table.rows;
-  const first = table.rows.filter((row) => row.rank === 1);
-  const [smallest] = first.filter((row) => row.size !== null).sort((a, b) => a.size - b.size);
-  // Naming it would recommend it, which a rank that rests on erratic results does not earn.
-  const isSmaller = smallest && smallest.size < best.size && !smallest.rankCaveat;
+  if (table.pairs.length < DATA.fewestToPlace) return note("These are too few pairs to rule out any order of the models.");
+  const [best, ...others] = table.rows;
+  const rivals = others.filter((row) => row.rankRange[0] === 1);
+  // Naming it recommends it, which a model whose runs failed does not earn.
+  const [smallest] = rivals.filter((row) => row.size !== null && row.size < best.size && !hasFailures(row)).sort((a, b) => a.size - b.size);
   return h("p", { class: "answer" }, h("b", {}, best.name), " has the highest score. ",
-    first.length === 1 ? "It is alone at rank 1." : `It shares rank 1 with ${counted(first.length - 1, "other model")}`,
-    isSmaller ? [". The smallest at that rank is ", h("b", {}, smallest.name), ` (${sizeWords(smallest.size)}).`] : first.length > 1 && ".");
+    rivals.length ? `The evidence also allows first place for ${counted(rivals.length, "other model")}.` : "No other model could be first.",
+    smallest && [" A smaller one among them is ", h("b", {}, smallest.name), ` (${sizeWords(smallest.size)}).`]);
 }
 
 function togglePick(row) {
@@ -63,11 +64,10 @@ function rankingView(table, rows) {
     h("input", { type: "checkbox", value: row.id, "aria-label": `Compare ${row.name}`, onchange: () => togglePick(row) }));
   return [
     answer(table),
-    table.rankCaveat && note(table.rankCaveat),
     tableOf(`Ranking on ${table.scope}`, "ranking",
       [h("th", { scope: "col" }, h("span", { class: "unseen" }, "Compare")), ...columns.map(heading)],
       rows.map((row) => [box(row), columns.map(({ cell }) => cell(row))])),
-    note("A rank is one plus the number of models that are significantly better. Tick two to compare them, or open one to see its curves."),
+    note("Under a rank are the places that the evidence allows. Tick two to compare them, or open one to see its curves."),
     h("details", {}, h("summary", {}, "Settings"), note(`Rates ${table.rates.join(", ")}; ${table.settings}.`)),
   ];
 }
@@ -78,6 +78,7 @@ function sizeView(table, rows) {
   const families = [...new Set(table.rows.filter((row) => row.size !== null).map((row) => row.family))].sort();
   return [
     note("Higher and further left is better. The steps follow the best score at each size, and the bars are 95% intervals.",
+      sized.some(hasFailures) && " A hollow mark has runs that did not fit or diverged, so its low score need not come from the shortcut.",
       sized.length < rows.length && ` Left out, with no recorded size: ${counted(rows.length - sized.length, "model")}.`),
     sizeChart(sized, families),
     legend(families.map((family, index) => [family ?? "unknown", index])),
@@ -85,9 +86,9 @@ function sizeView(table, rows) {
 }
 
 function heatView(table, rows) {
-  const cell = ({ f, marks }) => h("td", { style: heatStyle(f) }, f.toFixed(2) + marks);
+  const cell = ({ f, marks }) => h("td", marks ? { class: "failed" } : { style: heatStyle(f) }, f.toFixed(2) + marks);
   return [
-    note("Average F on each pair: palest where a model follows the shortcut, and darkest where it learns the rule. † A run did not fit. ‡ A run diverged."),
+    note("Average F on each pair: palest at the shortcut's 0.667 or below, and darkest at 1. ", DATA.marksMeaning, " Those cells are striped."),
     tableOf(`Average F on ${table.scope}`, "heat names",
       ["Model", ...table.pairs.map(([name]) => h("th", { scope: "col" }, h("span", {}, name)))],
       rows.map((row) => [h("th", { scope: "row" }, modelLink(row)), row.pairs.map(cell)])),
@@ -142,10 +143,10 @@ function probingView(table, rows) {
 function csvText(tables) {
   const values = tables.flatMap((table) => shownRows(table).map((row) => ({
     table: table.title + (table.superseded ? ", superseded data" : ""),
-    rank: row.rank, name: row.name, model: row.model, revision: row.revision,
+    rank: row.rank, rank_best: row.rankRange[0], rank_worst: row.rankRange[1], name: row.name, model: row.model, revision: row.revision,
     score: row.score, interval_low: row.interval?.[0], interval_high: row.interval?.[1],
-    parameters: row.size, family: row.family, method: row.method, seeds: row.seeds,
-    notes: [...row.badges, row.rankCaveat].filter(Boolean).join("; "),
+    t_only_error: row.tOnly, parameters: row.size, family: row.family, method: row.method, seeds: row.seeds,
+    notes: row.badges.join("; "),
     ...Object.fromEntries(table.datasets.map(([name], place) => [`score_${name}`, row.datasets[place]])),
     ...Object.fromEntries(table.pairs.map(([name], place) => [`f_${name}`, row.pairs[place].f])),
   })));

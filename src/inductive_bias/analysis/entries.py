@@ -17,6 +17,7 @@ from inductive_bias.metrics.intervals import (
 )
 from inductive_bias.metrics.regions import f_score
 from inductive_bias.records import FinetuneRecord, Outcome, Record
+from inductive_bias.rows import Region
 from inductive_bias.settings.presets import PRESETS
 from inductive_bias.settings.suites import Suite
 
@@ -143,6 +144,17 @@ class Entry:
         for pair, f in zip(self.study.pairs, self.f, strict=True):
             found[pair.dataset].append(f)
         return {dataset: float(np.mean(scores)) for dataset, scores in found.items()}
+
+    @property
+    def t_only_error(self) -> float | None:
+        """The mean over the runs that fit. `None` unless all that have such rows scored them."""
+        rates = [rate for pair in self.study.pairs for rate in pair.rates if rate.has_t_only_rows]
+        fitted = [
+            r.result for rate in rates for r in rate.records if r.result.outcome is Outcome.OK
+        ]
+        if not fitted or not all(Region.T_ONLY in result.test for result in fitted):
+            return None
+        return float(np.mean([result.test[Region.T_ONLY].error for result in fitted]))
 
     @property
     def finetunes(self) -> list[FinetuneRecord]:

@@ -19,7 +19,7 @@ from inductive_bias.analysis.hypothesis import correlate
 from inductive_bias.analysis.run_names import distinct_names, run_name
 from inductive_bias.analysis.studies import Study
 from inductive_bias.metrics.correlation import Correlation
-from inductive_bias.metrics.intervals import count_better
+from inductive_bias.metrics.places import place_ranges
 from inductive_bias.records import Adaptation, ModelIdentity, Protocol, Record
 from inductive_bias.settings.suites import SUITES, Suite
 
@@ -33,9 +33,9 @@ class Standing:
     name: str
     """No other row of the table has it, and `ib compare` takes it."""
     rank: int
-    """One plus the number of entries that are significantly better."""
-    outranks_a_higher_score: bool
-    """Its results vary too widely to be beaten by entries that beat a higher score."""
+    """One plus the number of entries with a higher score."""
+    rank_range: tuple[int, int]
+    """The best and the worst place that the evidence allows."""
 
     @cached_property
     def correlation(self) -> Correlation:
@@ -75,13 +75,10 @@ def _score(entry: Entry) -> float:
 def _standings(entries: Sequence[Entry]) -> tuple[Standing, ...]:
     ordered = sorted(entries, key=_score, reverse=True)
     names = distinct_names([entry.study for entry in ordered])
-    ranks = [1 + better for better in count_better([entry.average_f for entry in ordered])]
-    places = list(zip(map(_score, ordered), ranks, strict=True))
-    outranking = [
-        any(other_score > score and other_rank > own_rank for other_score, other_rank in places)
-        for score, own_rank in places
-    ]
-    return tuple(map(Standing, ordered, names, ranks, outranking))
+    scores = list(map(_score, ordered))
+    ranks = [1 + scores.index(score) for score in scores]
+    ranges = place_ranges([entry.average_f for entry in ordered])
+    return tuple(map(Standing, ordered, names, ranks, ranges))
 
 
 def identity(study: Study) -> tuple[ModelIdentity, Protocol, Adaptation | None]:

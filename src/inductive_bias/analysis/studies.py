@@ -6,8 +6,10 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 from statistics import fmean
+from typing import TypeVar
 
 from inductive_bias.analysis.data_versions import generations, is_superseded
+from inductive_bias.datasets_scripts.registry import PAIRS
 from inductive_bias.metrics.regions import (
     F_REGIONS,
     MAX_BOTH_ERROR,
@@ -30,6 +32,7 @@ from inductive_bias.records import (
 from inductive_bias.rows import Feature, Region
 
 WEAK_COMPRESSION = 1.1
+_Record = TypeVar("_Record", FinetuneRecord, ProbeRecord)
 
 
 def _worst(outcomes: Iterable[Outcome]) -> Outcome:
@@ -59,9 +62,20 @@ class RateSummary:
         return self.f_score()
 
     def error(self, region: Region) -> float | None:
-        if self.outcome is not Outcome.OK or region not in self.records[0].result.test:
+        tests = [record.result.test for record in self.records]
+        if self.outcome is not Outcome.OK or not all(region in test for test in tests):
             return None
-        return fmean(record.result.test[region].error for record in self.records)
+        return fmean(test[region].error for test in tests)
+
+    @property
+    def has_t_only_rows(self) -> bool:
+        """Under spare scoring, earlier releases left them unscored."""
+        if not self.records or any(Region.T_ONLY in r.result.test for r in self.records):
+            return bool(self.records)
+        job = self.records[0].job
+        if job.pair in PAIRS:
+            return Region.T_ONLY in PAIRS[job.pair].regions
+        return job.protocol.spare_scoring
 
     @property
     def s_only_error(self) -> float | None:
@@ -238,6 +252,15 @@ def ids_of(studies: Sequence[Study]) -> list[str]:
     ]
 
 
+def _on_the_latest_rows(by_seed: Mapping[int, _Record]) -> tuple[_Record, ...]:
+    """Releases differ in the sizes that they take from a user's pair. Those never pool."""
+    records = [record for _, record in sorted(by_seed.items())]
+    if records and records[0].job.pair not in PAIRS:
+        latest = max(records, key=lambda record: record.provenance.finished_at)
+        return tuple(r for r in records if r.job.data_hash == latest.job.data_hash)
+    return tuple(records)
+
+
 def summarise_pair(
     pair: str, data_version: str, records: Iterable[Record], rates: Sequence[float]
 ) -> PairSummary:
@@ -253,13 +276,10 @@ def summarise_pair(
         else:
             probes[record.job.feature][record.job.seed] = record
     spurious, target = (
-        ProbeSummary(tuple(record for _, record in sorted(probes[feature].items())))
+        ProbeSummary(_on_the_latest_rows(probes[feature]))
         for feature in (Feature.SPURIOUS, Feature.TARGET)
     )
-    by_rate = tuple(
-        RateSummary(rate, tuple(record for _, record in sorted(finetunes[rate].items())))
-        for rate in sorted(rates)
-    )
+    by_rate = tuple(RateSummary(r, _on_the_latest_rows(finetunes[r])) for r in sorted(rates))
     return PairSummary(pair, data_version, spurious, target, by_rate)
 
 
@@ -313,6 +333,9 @@ def group_studies(records: Iterable[Record]) -> list[Study]:
             for probe, probed in probes.items()
             if finetunes and not any(_speaks_for(probe, adaptation) for adaptation in finetunes)
         ]
+    # A study of pairs that were never revised comes from both generations, the newer one first.
+    once = {(study.superseded, *study.setting, study.probe): study for study in reversed(studies)}
     return sorted(
-        studies, key=lambda s: repr((s.superseded, s.model, s.protocol, s.adaptation, s.probe))
+        once.values(),
+        key=lambda s: repr((s.superseded, s.model, s.protocol, s.adaptation, s.probe, s.precision)),
     )

@@ -17,8 +17,8 @@ from inductive_bias.datasets_scripts.splits import probe_rows, task_splits
 from inductive_bias.metrics.regions import (
     MAX_TRAINING_ERROR,
     balanced_error,
+    keyed_rows,
     sampled_balanced_error,
-    scored_rows,
 )
 from inductive_bias.records import (
     Confusion,
@@ -61,8 +61,7 @@ def task_rows(pair: str, rate: float, protocol: Protocol) -> tuple[str, Splits]:
         validation_rows=protocol.validation_rows,
         test_rows=protocol.test_rows,
     )
-    splits = scored_rows(splits, spare=protocol.spare_scoring)
-    return content_hash(*splits), splits
+    return content_hash(*keyed_rows(splits, spare=protocol.spare_scoring)), splits
 
 
 @cache
@@ -87,7 +86,8 @@ def _finetune_fault(record: FinetuneRecord) -> str | None:
         return None
     for region in Region:
         counted = result.test.get(region, Confusion()).rows
-        if counted != test[region]:
+        not_scored = region is Region.T_ONLY and job.protocol.spare_scoring and not counted
+        if counted != test[region] and not not_scored:
             return f"it counts {counted} {region} test rows, and the data has {test[region]}"
         if result.train.get(region, Confusion()).rows > train[region]:
             return f"it counts more {region} training rows than the data has"

@@ -11,10 +11,9 @@ from matplotlib.text import Text
 from record_factory import finetune_record, probe_record, sweep_records
 
 from inductive_bias.analysis.studies import group_studies
-from inductive_bias.cards.figures import curves, layers, report_figures
-from inductive_bias.errors import InputError
+from inductive_bias.cards.figures import curves, drawing, layers, report_figures
 from inductive_bias.records import ModelIdentity, Outcome, Probe
-from inductive_bias.rows import Feature, Region
+from inductive_bias.rows import Feature
 
 
 def words(figure):
@@ -22,7 +21,7 @@ def words(figure):
 
 
 def main_figure(records):
-    return curves.error_figure(*group_studies(records), [Region.S_ONLY])
+    return curves.error_figure(*group_studies(records))
 
 
 def curves_of(figure):
@@ -69,24 +68,21 @@ def test_controls_are_marked():
 
 
 @pytest.mark.parametrize(
-    ("suffix", "start"), [("png", b"\x89PNG"), ("PDF", b"%PDF"), ("svg", b"<?xml")]
+    ("kind", "start"), [("png", b"\x89PNG"), ("pdf", b"%PDF"), ("svg", b"<?xml")]
 )
-def test_the_suffix_chooses_the_format_and_no_outside_state_matters(tmp_path, suffix, start):
+def test_no_outside_state_matters_to_a_figure(kind, start):
     (study,) = group_studies(sweep_records({"sva/$\\frac$\x00": 1}, model="$\\oops$"))
-    first, second = tmp_path / f"first.{suffix}", tmp_path / f"second.{suffix}"
-    had_pyplot = "matplotlib.pyplot" in sys.modules
-    curves.save_main_figure(study, first)
+
+    def drawn():
+        with drawing.house_style():
+            return drawing.figure_bytes(curves.error_figure(study), kind)
+
+    had_pyplot, first = "matplotlib.pyplot" in sys.modules, drawn()
     with matplotlib.rc_context({"font.size": 30}):
-        curves.save_main_figure(study, second)
+        assert drawn() == first
         assert matplotlib.rcParams["font.size"] == 30
-    assert first.read_bytes().startswith(start)
-    assert first.read_bytes() == second.read_bytes()
+    assert first.startswith(start)
     assert ("matplotlib.pyplot" in sys.modules) == had_pyplot
-
-
-def test_an_unknown_suffix_is_refused(tmp_path):
-    with pytest.raises(InputError, match=r"\.svg, \.pdf or \.png"):
-        curves.save_main_figure(*group_studies([finetune_record()]), tmp_path / "figure.docx")
 
 
 def test_layers_are_in_numeric_order_and_a_control_has_its_own_panel():

@@ -14,6 +14,7 @@ from record_factory import (
     store_records,
     suite_records,
     sweep_records,
+    with_t_only,
 )
 
 from inductive_bias.analysis.comparison import compare_runs
@@ -90,30 +91,49 @@ def test_it_opens_on_one_table_with_the_numbers_of_the_json(path, visit):
     assert page.locator("main img, main i").count() == 0
 
 
-def test_a_rank_that_rests_on_erratic_results_is_explained(path, visit, tmp_path):
-    assert "Ranked ahead" not in visit(path).inner_text("#view")
+def test_each_rank_is_by_score_and_has_its_range_beside_it(visit, tmp_path):
     Store(tmp_path / "results").add_packed(records_with_an_erratic_model())
     page = visit(leaderboard(tmp_path / "results", tmp_path / "board"))
     assert models(page) == ["best", "steady", "erratic"]
-    shown = page.locator(".ranking tbody tr").all_inner_texts()
-    assert [text.split()[0] for text in shown] == ["1", "2", "1"]
-    caveat = "Ranked ahead of models with higher scores: erratic."
-    assert caveat in page.inner_text("#view")
-    assert caveat in page.text_content("noscript")
-    assert "smallest" not in page.inner_text(".answer")
-    lines = page.evaluate("csvText(DATA.tables)").splitlines()
-    assert [caveat in row["notes"] for row in csv.DictReader(lines)] == [False, False, True]
-    for name in ("steady", "erratic"):
+    shown = page.locator(".ranking .rank").all_inner_texts()
+    assert shown == ["1\n1 to 2", "2\n2 to 3", "3\n1 to 3"]
+    assert "<td>3</td><td>1 to 3</td>" in page.text_content("noscript")
+    last = list(csv.DictReader(page.evaluate("csvText(DATA.tables)").splitlines()))[-1]
+    assert (last["rank"], last["rank_best"], last["rank_worst"]) == ("3", "1", "3")
+
+
+def test_the_t_only_error_stands_beside_a_perfect_score(visit, tmp_path):
+    records = [with_t_only(r, 0.9) for r in suite_records("both", 999)] + suite_records("old", 999)
+    Store(tmp_path / "results").add_packed(records)
+    page = visit(leaderboard(tmp_path / "results", tmp_path / "board"))
+    shown = dict(
+        zip(models(page), page.locator(".ranking tbody tr").all_inner_texts(), strict=True)
+    )
+    assert re.search(r"(?s)1\.000.*0\.900", shown["both"])
+    assert "not scored" in shown["old"]
+    for name, words, is_drawn in (("both", "0.900", True), ("old", "not scored", False)):
         show(page, f"model={name}")
-        assert page.inner_text("#view h2") == name
-        assert (caveat in page.inner_text("#view")) == (name == "erratic")
+        assert f"0.000\n{words}" in page.locator("#view .scroll table").inner_text()
+        assert bool(page.locator(".chart[aria-label^='t-only']").count()) == is_drawn
 
 
-def test_the_smallest_model_at_rank_one_is_named(visit, tmp_path):
+def test_a_failed_run_is_never_drawn_as_following_the_shortcut(path, visit):
+    page = visit(path)
+    show(page, "view=heat")
+    assert [text[-1] for text in page.locator(".heat .failed").all_inner_texts()] == ["‡"]
+    assert page.locator(".heat .failed").get_attribute("style") is None
+    show(page, "view=size")
+    assert page.locator(".hollow title").text_content().startswith(MARKUP)
+    page.locator(".hollow").dispatch_event("click")
+    assert page.locator(".columns .chart .mark").count() == len(CORE.pairs) - 1
+    assert "Not drawn, since a run did not fit or diverged" in page.inner_text("#view")
+
+
+def test_the_smallest_model_that_could_be_first_is_named(visit, tmp_path):
     records = suite_records("large", 12, size=10**8) + suite_records("small", 12)
     Store(tmp_path / "results").add_packed(records)
     page = visit(leaderboard(tmp_path / "results", tmp_path / "board"))
-    assert "The smallest at that rank is small (10M)." in page.inner_text(".answer")
+    assert "A smaller one among them is small (10M)." in page.inner_text(".answer")
 
 
 def test_search_filters_and_order_survive_a_reload_and_go_back(path, visit):
@@ -170,7 +190,7 @@ def test_the_pictures_hold_every_model_and_pair(path, visit):
     )
     assert len(cells) == len(BY_SCORE) * len(CORE.pairs)
     assert sum(text.endswith("‡") for text, _ in cells) == 1
-    by_score = sorted((float(f.rstrip("‡")), -luminance(colour)) for f, colour in cells)
+    by_score = sorted((float(f), -luminance(colour)) for f, colour in cells if colour)
     assert [darkness for _, darkness in by_score] == sorted(darkness for _, darkness in by_score)
     show(page, "view=pairs")
     assert page.locator("#view .good").count() == page.locator("#view .bad").count() > 0

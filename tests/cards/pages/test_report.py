@@ -18,6 +18,7 @@ from inductive_bias.analysis.correlations import study_correlations
 from inductive_bias.analysis.studies import group_studies
 from inductive_bias.api.report import report
 from inductive_bias.cards.pages import findings
+from inductive_bias.cards.pages.report import TABLES
 from inductive_bias.cards.wording import correlation_words
 from inductive_bias.cli import main
 from inductive_bias.records import Outcome, Probe
@@ -95,7 +96,7 @@ def test_the_page_stands_alone_fits_a_phone_and_keeps_names_as_text(page, visit,
 
 def test_it_opens_with_findings_and_links_every_table(page):
     opening = page.read_text().partition("</section>")[0]
-    assert "It learned the rule on 3 of 5 pairs" in opening
+    assert "It solved 3 of 5 pairs" in opening
     assert "Of 9 fine-tunes, 1 diverged." in opening
     linked = re.findall(r'href="(\w+\.csv)"', opening)
     assert sorted(linked) == sorted(path.name for path in page.parent.glob("*.csv"))
@@ -115,7 +116,7 @@ def test_a_finding_claims_only_what_the_test_shows(errors, verb):
     (study,) = group_studies(records)
     correlations = study_correlations(study)
     assert f"Probing {verb}" in findings.of_study(study, correlations)
-    (summary,) = findings.overall(records, [correlations[0].found] * 2)
+    (summary,) = findings.overall(records, [(study, correlations)] * 2)
     assert f"in {2 * (verb == 'predicted the order')} of the 2 sections" in summary
 
 
@@ -131,9 +132,9 @@ def test_a_suites_highest_and_lowest_models_are_findings():
     assert found.endswith("the lowest.")
 
 
-def test_a_first_rank_that_rests_on_erratic_results_is_explained():
+def test_a_model_that_could_be_first_is_named():
     (found,) = findings.overall(records_with_an_erratic_model(), [])
-    assert "than erratic either. Ranked ahead of models with higher scores: erratic." in found
+    assert found.endswith("the lowest. The evidence also allows first place for erratic.")
 
 
 def test_no_two_sections_share_a_title_and_no_earlier_figure_is_left(tmp_path):
@@ -173,3 +174,22 @@ def test_reading_and_publishing_results_never_imports_torch(python, results):
         "print('torch' in sys.modules)"
     )
     assert python("-c", script, results).stdout == "False\n"
+
+
+def test_a_superseded_section_is_flagged_in_every_row_and_left_out_of_the_findings(tmp_path):
+    ratios = {"sva/lexical": 0.1, "sva/plural": 0.3, "sva/agreement": 1, "npi/tense": 2}
+    old = sweep_records({"npi/tense": 0.01}, data_version="1.0.0")
+    old.append(finetune_record("npi/tense", seed=1, data_version="1.0.0", outcome=Outcome.DIVERGED))
+    records = old + sweep_records(ratios) + sweep_records(ratios, model="other")
+    page = report(store_records(tmp_path / "results", records), tmp_path / "report")
+    for name in TABLES:
+        flags = {
+            (row["study"].endswith("-superseded"), row["superseded"]) for row in table(page, name)
+        }
+        assert flags == {(True, "True"), (False, "False")}, name
+    current = [row for row in table(page, "pairs") if row["superseded"] == "False"]
+    assert len(current) == 2 * len(ratios)
+    text = page.read_text()
+    assert "of the 2 sections" in text
+    assert "leave out 1 section on superseded data" in text
+    assert "1 diverged" not in text
