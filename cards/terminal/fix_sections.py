@@ -41,15 +41,34 @@ def _figures(figures: Figures, *, drawn: bool) -> tuple[Cell, ...]:
     return cell("worst_region_accuracy"), cell("balanced_accuracy"), cell("accuracy")
 
 
+def _real(figures: Figures) -> tuple[str, ...]:
+    """A column that comes before any that rests on edits."""
+    rows = figures.real_counterexamples
+    return (f"{figures.real_right} of {rows}" if rows else "none",) * figures.rests_on_edits
+
+
+def _real_words(figures: Figures) -> str:
+    words = (
+        " “Real” counts the right answers on the real counterexamples of the scarce kinds. The "
+        "worst region and the balanced figure also count edited rows."
+    )
+    return words * figures.rests_on_edits
+
+
 def on_test(fix: Fix, *, drawn: bool = False) -> Section:
     """`drawn` gives the worst region its own interval, for a page to draw."""
+    first = ("model", *["real"] * fix.before.test.rests_on_edits)
     return Section(
         "Accuracy on the test rows",
         "Beside a remedy's figure is its gain over the plain model in points, with a paired 95% "
         "interval. “Cue balanced” weighs the rows so that the cue no longer goes with the label. "
-        "Rows as written reward the shortcut for as long as it holds.",
-        ("model", "worst region", *(["its gain"] * drawn), "cue balanced", "rows as written"),
-        tuple((_name(fix, c), *_figures(c.test, drawn=drawn)) for c in (fix.before, *fix.remedies)),
+        "Rows as written reward the shortcut for as long as it holds."
+        f"{_real_words(fix.before.test)}",
+        (*first, "worst region", *(["its gain"] * drawn), "cue balanced", "rows as written"),
+        tuple(
+            (_name(fix, c), *_real(c.test), *_figures(c.test, drawn=drawn))
+            for c in (fix.before, *fix.remedies)
+        ),
     )
 
 
@@ -61,10 +80,17 @@ def on_validation(fix: Fix) -> Section:
     return Section(
         "The choice, on the validation rows",
         "A remedy must clearly raise the worst region, and cost at most "
-        f"{100 * fix.max_loss:g} points with the cue balanced.",
-        ("model", "worst region", "cue balanced", "outcome"),
+        f"{100 * fix.max_loss:g} points with the cue balanced."
+        f"{_real_words(fix.before.validation)}",
+        (
+            "model",
+            *["real"] * fix.before.validation.rests_on_edits,
+            "worst region",
+            "cue balanced",
+            "outcome",
+        ),
         tuple(
-            (c.name, *_figures(c.validation, drawn=False)[:2], outcome(c))
+            (c.name, *_real(c.validation), *_figures(c.validation, drawn=False)[:2], outcome(c))
             for c in (fix.before, *fix.remedies)
         ),
     )

@@ -1,4 +1,6 @@
+import re
 import zlib
+from pathlib import Path
 
 import pytest
 from audit_rows import key_reader, keyword_rows
@@ -128,7 +130,28 @@ def test_the_conclusion_counts_the_real_counterexamples_apart_from_the_edits(scr
     result = run()
     (real,) = (r.test for r in result.outline.regions if r.region == "s_only")
     assert 0 < real < 30
-    assert f"of the {real} real ones, it gets {real} right, and the plain model 0." in result.text
+    on_real_rows = result.text.index(f"it gets {real} of {real} right, and the plain model 0.")
+    assert on_real_rows < result.text.index("With edited rows added, the worst region")
+    assert re.search(r"model +real +worst region", str(result))
+    none = run(keyword_rows(rows=1000, cue="zonk", rates=(0.6, 0)))
+    assert none.text.startswith("Chose augment. No real test row is a counterexample")
     plenty = run(keyword_rows(rows=2000, cue="zonk", rates=(0.7, 0.25)))
     assert plenty.chosen
-    assert "real ones" not in plenty.text
+    assert "real counterexamples" not in plenty.text
+
+
+@pytest.mark.parametrize("share", [0.05, 0.16])
+def test_a_gain_on_edits_that_the_real_counterexamples_contradict_is_not_chosen(scripted, share):
+    rows = keyword_rows(rows=1000, cue="zonk", rates=(0.6, share))
+    real = {row["text"] for row in rows}
+
+    def by_origin(on_real_rows, on_edits):
+        return lambda texts: [(on_real_rows if t in real else on_edits)([t])[0] for t in texts]
+
+    cures = {"reweight": by_origin(FOLLOWER, READER), "augment": READER}
+    scripted(by_origin(READER, FOLLOWER), **cures)
+    result = run(rows, remedies=list(cures))
+    assert objections(result) == dict.fromkeys(cures, "real rows disagree")
+    assert (result.chosen, list(Path("ib-fix").glob("train_*"))) == (None, [])
+    scripted(FOLLOWER, augment=READER)
+    assert run(rows).chosen == "augment"

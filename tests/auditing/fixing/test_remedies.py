@@ -76,3 +76,17 @@ def test_a_remedy_that_cannot_work_is_skipped_with_its_reason(plan_of):
     assert list(skipped) == ["reweight", "augment", "last_layer"]
     with pytest.raises(InputError, match=r"No remedy can work.*needs counterexamples"):
         plan_of(perfect, remedies=("reweight",))
+
+
+def test_ten_cues_are_evened_with_a_bounded_number_of_rows(plan_of):
+    rows, dice = keyword_rows(rows=1000), np.random.default_rng(0)
+    cues = [f"cue{letter}" for letter in "abcdefghij"]
+    for row in rows:
+        shares = np.where((np.arange(10) % 2 == 0) == (row["label"] == "pos"), 0.8, 0.05)
+        row["text"] = " ".join([row["text"], *np.array(cues)[dice.random(10) < shares]])
+    plan = plan_of(rows, [f"word:{cue}" for cue in cues])
+    even = treatment(plan, "augment").rows
+    assert min(links(plan.train)) > 0.6
+    assert len(even) <= 4 * len(plan.train)
+    assert np.abs(links(even)).max() < 0.02
+    assert even.texts[: len(plan.train)] == plan.train.texts

@@ -3,6 +3,7 @@ import pytest
 from audit_rows import keyword_rows, planted
 
 from inductive_bias.auditing.fixing.scoring import Scoreboard
+from inductive_bias.auditing.verdicts.intervals import wilson
 
 
 def test_a_short_region_is_filled_from_its_own_split_and_a_full_one_is_not(plan_of):
@@ -28,10 +29,21 @@ def test_the_figures_of_a_model_that_follows_the_cue(plan_of):
     assert plain.measures.worst_region_accuracy.value == 0
     assert plain.measures.balanced_accuracy.value == pytest.approx(plain.chance)
     assert plain.chance == pytest.approx(0.5, abs=0.01)
-    assert board.change("right").worst_region_accuracy.low == 1
+    assert board.change("right").worst_region_accuracy.value == 1
     assert board.change("right").accuracy.value == pytest.approx(1 - agrees.mean())
     same = board.change("same").accuracy
-    assert (same.low, same.high) == (0, 0)
+    assert (same.low, same.value, same.high) == pytest.approx((-0.009, 0, 0.009), abs=1e-3)
+
+
+def test_a_worst_regions_interval_is_no_narrower_than_its_smallest_region_allows(plan_of):
+    held_out = plan_of(planted(900, 900, 170, 900), "word:great").test
+    smallest, rows = held_out.members.sum(axis=0).min(), held_out.rows
+    assert 30 <= smallest <= 45
+    board = Scoreboard(held_out, {"plain": rows.has[:, 0].astype(int), "right": rows.labels})
+    bound = wilson(int(smallest), int(smallest)).low
+    assert board.figures("right").measures.worst_region_accuracy.low == pytest.approx(bound)
+    # That is Tango's interval for a paired difference in which every row gains.
+    assert board.change("right").worst_region_accuracy.low == pytest.approx(2 * bound - 1)
 
 
 def test_a_rare_cue_keeps_its_small_share_of_the_balanced_rows(plan_of):

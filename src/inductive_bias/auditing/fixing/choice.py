@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from inductive_bias.auditing.evidence import CueFinding, Finding
 from inductive_bias.auditing.fixing.held_out import HeldOut
-from inductive_bias.auditing.fixing.results import PLAIN, Figures
+from inductive_bias.auditing.fixing.results import PLAIN, Figures, RegionScore
 from inductive_bias.auditing.fixing.scoring import LEVEL, Scoreboard
-from inductive_bias.auditing.verdicts.intervals import difference
+from inductive_bias.auditing.verdicts.intervals import difference, wilson
 from inductive_bias.auditing.verdicts.regions import MIN_TEST_ROWS
 from inductive_bias.rows import Region
 
+CONTRADICTED = "real rows disagree"
 _ROUNDING = 1e-9
 
 
@@ -45,6 +46,26 @@ def _may_rely(found: CueFinding, plain: Figures) -> bool:
     return found.verdict is Finding.RELIES or (suspect and found.link.significant)
 
 
+def _is_harder_as_edits(score: RegionScore) -> bool:
+    if not (score.accuracy and 0 < score.written_rows < score.rows):
+        return False
+    edits_right = round(score.accuracy.value * score.rows) - score.written_right
+    real = wilson(score.written_right, score.written_rows)
+    return difference(real, wilson(edits_right, score.rows - score.written_rows)).low > 0
+
+
+def _is_contradicted(board: Scoreboard, name: str, max_loss: float) -> bool:
+    """Edits may have wrong labels, and they flatter a model that trained on their like."""
+    figures, plain = board.figures(name), board.figures(PLAIN)
+    if not figures.rests_on_edits:
+        return False
+    # A few real rows need not show a gain, unless they show that the edits are unlike them.
+    is_enough = figures.real_counterexamples >= MIN_TEST_ROWS
+    needed = plain.real_right + (is_enough or any(map(_is_harder_as_edits, plain.regions)))
+    loss = board.loss_as_written(name) or 0
+    return figures.real_right < needed or loss > max_loss + _ROUNDING
+
+
 def _objection(board: Scoreboard, name: str, rivals: int, max_loss: float) -> str | None:
     # Each of several remedies could be lucky, so each must pass a stricter test (Bonferroni's).
     change, figures = board.change(name, 1 - (1 - LEVEL) / rivals), board.figures(name)
@@ -54,7 +75,7 @@ def _objection(board: Scoreboard, name: str, rivals: int, max_loss: float) -> st
         return "no better than chance"
     if (loss := -change.balanced_accuracy.value) > max_loss + _ROUNDING:
         return f"costs {100 * loss:.1f} points"
-    return None
+    return CONTRADICTED if _is_contradicted(board, name, max_loss) else None
 
 
 def choose(
@@ -82,6 +103,10 @@ def choose(
     limit = f"at most {100 * max_loss:g} points of balanced accuracy (--max-loss)"
     if len(objections) == len(names):
         reason = f"On the validation rows no remedy clearly raises the worst region, for {limit}."
+        if CONTRADICTED in objections.values():
+            reason = (
+                "The only gains are on edited validation rows, and the real ones contradict them."
+            )
         return Choice(None, reason, objections)
 
     def merit(name: str) -> tuple[float, float]:

@@ -44,6 +44,21 @@ class HeldOut:
         return cls(written.with_copies(copies), tuple(masks), np.vstack(members))
 
     @cached_property
+    def as_written(self) -> "HeldOut":
+        """Without the edits."""
+        written = np.flatnonzero(self.rows.written)
+        rows = CuedRows.of(self.rows.examples.take(written), self.rows.shortcuts)
+        return HeldOut(rows, self.regions, self.members[written])
+
+    @cached_property
+    def real_counterexamples(self) -> Mask:
+        """The written rows that contradict a shortcut: of the kinds that edits fill, if any do."""
+        contradicts = np.array([region.target != region.spurious for _, region in self.regions])
+        filled = contradicts & self.members[~self.rows.written].any(axis=0)
+        kinds = filled if filled.any() else contradicts
+        return np.asarray(self.members[:, kinds].any(axis=1) & self.rows.written)
+
+    @cached_property
     def measured(self) -> Mask:
         """For each region, whether it has rows enough to count."""
         return np.asarray(self.members.sum(axis=0) >= MIN_TEST_ROWS)

@@ -14,7 +14,7 @@ from inductive_bias.auditing.fixing.plan import Plan
 from inductive_bias.auditing.fixing.refit import Layer, fit_layer, last_layer, put_layer
 from inductive_bias.auditing.fixing.results import Training
 from inductive_bias.auditing.predictors.matching import Answers
-from inductive_bias.auditing.predictors.scores import scores_of_numbers
+from inductive_bias.auditing.predictors.scores import scores_of_probabilities
 from inductive_bias.auditing.remedies.base import Floats, Treatment
 from inductive_bias.auditing.remedies.losses import treated_losses
 from inductive_bias.auditing.trials import Trial
@@ -46,7 +46,7 @@ class Model:
         return np.array([self._known[texts] for texts in rows]).reshape(shape)
 
     def ask(self, rows: Sequence[Texts]) -> Answers:
-        scores = scores_of_numbers(self.probabilities(rows), self.classifier.labels, False)
+        scores = scores_of_probabilities(self.probabilities(rows), self.classifier.labels, False)
         return Answers(scores.chosen, scores.probabilities)
 
     def classes(self, rows: Sequence[Texts]) -> Indices:

@@ -11,6 +11,7 @@ from inductive_bias.auditing.data import Data, read_data, read_test
 from inductive_bias.auditing.evidence import CueFinding
 from inductive_bias.auditing.finetunes.fresh import unseen
 from inductive_bias.auditing.fixing.held_out import HeldOut
+from inductive_bias.auditing.fixing.meaning import why_not_to_edit
 from inductive_bias.auditing.fixing.results import Outline, RegionRows
 from inductive_bias.auditing.fixing.wording import region_words, row_notes, warnings_on
 from inductive_bias.auditing.leads import finding_of, named_lead
@@ -119,6 +120,11 @@ def make_plan(
         shortcuts.append(Shortcut(cue, lead.place, cue.editor(sample)))
         findings.append(finding_of(lead, has, training, second, len(cues))[0])
     train = CuedRows.of(examples.take(splits["train"]), shortcuts)
+    for index, shortcut in enumerate(train.shortcuts):
+        if reason := why_not_to_edit(train, index):
+            shortcuts[index] = shortcut._replace(editor=None)
+            notes.append(f"{shortcut.cue.name} is never put in or taken out here: {reason}.")
+    train = CuedRows.of(train.examples, shortcuts)
     validation = _held_out(examples.take(splits["validation"]), shortcuts, "validation")
     check_varies(train)
     tested = examples.take(splits["test"])

@@ -40,6 +40,13 @@ class Figures:
     chance: float
     """The balanced accuracy of the same answers, dealt out at random."""
     regions: tuple[RegionScore, ...]
+    real_counterexamples: int
+    """Written rows that contradict a shortcut: of the kinds that edits fill, if any do."""
+    real_right: int
+
+    @property
+    def rests_on_edits(self) -> bool:
+        return any(score.rows > score.written_rows for score in self.regions)
 
 
 @dataclass(frozen=True)

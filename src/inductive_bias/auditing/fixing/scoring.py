@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
+from statistics import NormalDist
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -18,10 +19,17 @@ LEVEL = 0.95
 _DRAWS, _DRAWS_AT_ONCE = 4000, 250
 
 
-def _estimate(values: Floats, level: float) -> Estimate:
-    """The first of `values` is the rows' own, and the others are from resamples."""
+def _estimate(values: Floats, level: float, rows: float, lowest: int = 0) -> Estimate:
+    """The first of `values` is the rows' own, and the others are from resamples.
+
+    Resamples of rows that all agree never vary. But a share of rows that is too small to have shown
+    among so few may go the other way: Wilson's bound for a count of none.
+    """
     low, high = np.nanquantile(values[1:], [(1 - level) / 2, (1 + level) / 2])
-    return Estimate(float(values[0]), float(low), float(high))
+    value, z = float(values[0]), NormalDist().inv_cdf((1 + level) / 2)
+    unseen = z**2 / (rows + z**2)
+    low, high = min(low, value - unseen * (value - lowest)), max(high, value + unseen * (1 - value))
+    return Estimate(value, float(low), float(high))
 
 
 class Scoreboard:
@@ -54,9 +62,28 @@ class Scoreboard:
             for name, share in zip(self._right, shares, strict=True)
         }
 
+    @cached_property
+    def _rows(self) -> tuple[float, ...]:
+        """The rows that each of `Measures` rests on. Unequal weights make them worth fewer."""
+        held_out = self._held_out
+        smallest = held_out.members.sum(axis=0)[held_out.measured].min()
+        weighted = 1 / np.square(held_out.balancing_weights).sum()
+        return smallest, weighted, held_out.rows.written.sum()
+
+    def _measures(self, draws: Floats, level: float, lowest: int) -> Measures:
+        parts = zip(draws, self._rows, strict=True)
+        return Measures(*(_estimate(values, level, rows, lowest) for values, rows in parts))
+
     def change(self, name: str, level: float = LEVEL) -> Measures:
-        gains = self._resampled[name] - self._resampled[PLAIN]
-        return Measures(*(_estimate(values, level) for values in gains))
+        return self._measures(self._resampled[name] - self._resampled[PLAIN], level, -1)
+
+    def loss_as_written(self, name: str) -> float | None:
+        """Of balanced accuracy, with no edit. `None` unless each region has real rows enough."""
+        real = self._held_out.as_written
+        if not real.measured.all():
+            return None
+        lead = self._right[PLAIN].astype(int) - self._right[name]
+        return float(real.balancing_weights @ lead[self._held_out.rows.written])
 
     def _regions(self, name: str) -> list[RegionScore]:
         held_out, right, scores = self._held_out, self._right[name], []
@@ -72,12 +99,17 @@ class Scoreboard:
     def figures(self, name: str) -> Figures:
         rows, weights = self._held_out.rows, self._held_out.balancing_weights
         regions, right = self._regions(name), self._right[name][rows.written]
-        # For a plain share, Wilson's interval holds up at 0% and 100%, and a bootstrap's does not.
+        shares = [score.accuracy for score in regions if score.accuracy]
+        # Any region may be the worst in truth, and a small one leaves the most room for that.
+        drawn, lowest = (
+            self._measures(self._resampled[name], LEVEL, 0),
+            min(shares, key=lambda e: e.value),
+        )
+        worst = drawn.worst_region_accuracy
+        low, high = min(worst.low, *(s.low for s in shares)), max(worst.high, lowest.high)
         measures = replace(
-            Measures(*(_estimate(values, LEVEL) for values in self._resampled[name])),
-            worst_region_accuracy=min(
-                (score.accuracy for score in regions if score.accuracy), key=lambda e: e.value
-            ),
+            drawn,
+            worst_region_accuracy=Estimate(lowest.value, low, high),
             accuracy=wilson(int(right.sum()), len(right)),
         )
         wanted, given = (
@@ -85,4 +117,6 @@ class Scoreboard:
             for classes in (rows.labels, self._answers[name])
         )
         change = None if name == PLAIN else self.change(name)
-        return Figures(measures, change, float(wanted @ given), tuple(regions))
+        real = self._right[name][self._held_out.real_counterexamples]
+        chance = float(wanted @ given)
+        return Figures(measures, change, chance, tuple(regions), len(real), int(real.sum()))

@@ -6,6 +6,7 @@ from inductive_bias.auditing.evidence import CueFinding, Finding
 from inductive_bias.auditing.fixing.choice import Choice
 from inductive_bias.auditing.fixing.held_out import ENOUGH_ROWS
 from inductive_bias.auditing.fixing.results import Candidate, Figures, RegionRows, Reliance
+from inductive_bias.auditing.verdicts.intervals import difference, wilson
 from inductive_bias.auditing.verdicts.regions import MIN_TEST_ROWS
 from inductive_bias.auditing.verdicts.wording import COMPANY
 from inductive_bias.datasets_scripts.tables.examples import Classes
@@ -47,8 +48,8 @@ def row_notes(regions: Sequence[RegionRows], findings: Sequence[CueFinding]) -> 
         yield (
             f"Regions with under {ENOUGH_ROWS} held-out rows were filled with cue edits of their "
             f"own split's rows: {validation:,} for validation and {test:,} for the test. An edit "
-            "keeps its row's label, which is wrong if the cue carries meaning, as “not” does. "
-            "Edits also flatter the remedies that train on such edits."
+            "keeps its row's label, and edits flatter the remedies that train on their like, so "
+            "real rows count first."
         )
     for rows in regions:
         sizes = {
@@ -81,22 +82,18 @@ def _reliance_after(reliance: Sequence[Reliance]) -> str:
     return " ".join(sentences)
 
 
-def _without_edits(before: Figures, after: Figures) -> str:
+def _on_real_rows(before: Figures, after: Figures) -> str:
     """A gain on edited rows can hide that the real counterexamples are no better."""
-    old, new = (
-        [score for score in figures.regions if score.region.target != score.region.spurious]
-        for figures in (before, after)
-    )
-    filled = [place for place, score in enumerate(old) if score.rows > score.written_rows]
-    if not filled:
-        return ""
-    rows = sum(old[place].written_rows for place in filled)
-    if not rows:
-        return " The scarce kinds of counterexample are all edits there."
-    was, now = (sum(scores[place].written_right for place in filled) for scores in (old, new))
+    if not (rows := after.real_counterexamples):
+        return (
+            "No real test row is a counterexample of the scarce kinds, so only edits show a gain."
+        )
+    was, now = before.real_right, after.real_right
+    is_clear = difference(wilson(now, rows), wilson(was, rows)).low > 0
+    doubt = "" if is_clear else ", which does not show a gain on real rows"
     return (
-        f" Edits fill the scarce kinds of counterexample; of the {rows} real ones, it gets {now} "
-        f"right, and the plain model {was}."
+        f"Of the real counterexamples of the scarce kinds among the test rows, it gets {now} of "
+        f"{rows} right, and the plain model {was}{doubt}."
     )
 
 
@@ -107,11 +104,19 @@ def conclusion(
         return f"No remedy was chosen, and the plain model is kept. {choice.reason}"
     change = after.test.change
     doubt = "" if change.worst_region_accuracy.low > 0 else ", which does not confirm the gain"
-    return (
-        f"Chose {after.name}. On the test rows the worst region goes from "
-        f"{before.worst_region_accuracy:.0%} to {after.worst_region_accuracy:.0%}: "
-        f"{change.worst_region_accuracy.points}{doubt}."
-        f"{_without_edits(before.test, after.test)} Accuracy changes by "
-        f"{change.balanced_accuracy.points} with the cue balanced, and by {change.accuracy.points} "
-        f"on the rows as written. {_reliance_after(reliance)}"
+    worst = (
+        f"the worst region goes from {before.worst_region_accuracy:.0%} to "
+        f"{after.worst_region_accuracy:.0%}: {change.worst_region_accuracy.points}{doubt}."
     )
+    written, balanced = change.accuracy.points, change.balanced_accuracy.points
+    figures = (
+        f"On the test rows {worst} Accuracy changes by {balanced} with the cue balanced, and by "
+        f"{written} on the rows as written."
+    )
+    if after.test.rests_on_edits:
+        figures = (
+            f"{_on_real_rows(before.test, after.test)} Accuracy on the rows as written changes by "
+            f"{written}. With edited rows added, {worst} With the cue balanced too, accuracy "
+            f"changes by {balanced}."
+        )
+    return f"Chose {after.name}. {figures} {_reliance_after(reliance)}"

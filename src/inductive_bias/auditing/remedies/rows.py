@@ -88,6 +88,14 @@ class CuedRows:
 
         return list(islice(filter(None, map(copy, rows)), most)) if shortcut.editor else []
 
+    def with_edits(self, copies: Sequence[Copy]) -> Self:
+        """Each copy takes the place of its row."""
+        texts, edits = list(self.texts), list(self.edits)
+        for copy in copies:
+            texts[copy.row], edits[copy.row] = copy.texts, copy.edit
+        columns = tuple(map(list, zip(*texts, strict=True)))
+        return replace(self, examples=replace(self.examples, texts=columns), edits=tuple(edits))
+
     def with_copies(self, copies: Sequence[Copy]) -> Self:
         if not copies:
             return self
