@@ -44,7 +44,13 @@ def label_names(values: Any) -> list[str]:
     plain = _plain(values)
     if isinstance(plain, str | bytes) or not np.iterable(plain):
         raise ValueError("The labels must be a sequence, with one label for each row.")
-    return [_label_name(label, row) for row, label in enumerate(plain)]
+    names = [_label_name(label, row) for row, label in enumerate(plain)]
+    if "-100" in names:
+        raise ValueError(
+            f"The label of row {names.index('-100')} is -100, which marks a row to ignore, and is "
+            "no class. Leave those rows out of both the features and the labels."
+        )
+    return names
 
 
 def check_lengths(rows: int, labels: int) -> None:

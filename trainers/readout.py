@@ -24,7 +24,8 @@ def token_limit(model: PreTrainedModel, tokenizer: PreTrainedTokenizerBase, want
         config, "max_seq_len", 0
     )
     # RoBERTa's kin count their positions from past the padding's id.
-    tables = (m for m in model.modules() if getattr(m, "num_embeddings", None) == positions)
+    modules = model.modules() if isinstance(model, nn.Module) else ()
+    tables = (m for m in modules if getattr(m, "num_embeddings", None) == positions)
     spent = max([2, *((getattr(table, "padding_idx", None) or 0) + 1 for table in tables)])
     room = positions - spent if positions > spent else wanted
     return int(min(wanted, tokenizer.model_max_length, room))

@@ -35,7 +35,13 @@ from inductive_bias.trainers.regions.examples import (
     Padder,
     read_items,
 )
-from inductive_bias.trainers.regions.reporting import Counts, card_section, metrics_of
+from inductive_bias.trainers.regions.reporting import (
+    Counts,
+    card_section,
+    count_answers,
+    metrics_of,
+    refuse_one_output,
+)
 from inductive_bias.trainers.regions.stopping import has_settled, should_stop
 
 Rows = Iterable[Item] | Dataset[Item]
@@ -100,6 +106,7 @@ class RegionTrainer(Trainer):
         ):
             length = getattr(self.args, "max_length", DEFAULT_MAX_LENGTH)
             self._readout = make_readout(model, tokenizer, length)
+        refuse_one_output(getattr(getattr(model, "config", None), "num_labels", None))
 
     def _own_collator(self) -> Callable[[list[Columns]], Batch]:
         if isinstance(self.args, RegionTrainerConfig):
@@ -173,7 +180,7 @@ class RegionTrainer(Trainer):
         loss, outputs, labels = super().prediction_step(model, inputs, False, ignore_keys)
         if numbers is not None and outputs is not None:
             logits = outputs[0] if isinstance(outputs, tuple) else outputs
-            self._seen.update(zip(numbers.tolist(), logits[:, :2].float().cpu(), strict=True))
+            self._seen.update(zip(numbers.tolist(), logits.float().cpu(), strict=True))
         return (loss, None, None) if prediction_loss_only else (loss, outputs, labels)
 
     def _count_seen(self, examples: Examples) -> dict[Region, Confusion]:
@@ -181,8 +188,8 @@ class RegionTrainer(Trainer):
         seen = {n: logits for part in gather_object([self._seen]) for n, logits in part.items()}
         self._seen = {}
         self.diverged |= not all(logits.isfinite().all() for logits in seen.values())
-        guesses = [int(logits.argmax()) for logits in seen.values()]
-        return confusion_by_region([examples.rows[number] for number in seen], guesses)
+        rows = [examples.rows[number] for number in seen]
+        return count_answers(rows, [logits.tolist() for logits in seen.values()])
 
     def _count(self, examples: Examples) -> dict[Region, Confusion]:
         self.model.eval()

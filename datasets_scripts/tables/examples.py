@@ -1,7 +1,7 @@
 """The usable rows of a user's table: their texts and their classes."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, compress
@@ -74,6 +74,14 @@ class Classes:
         truths = {**TRUTH_AS_NUMBER, **{number: word for word, number in TRUTH_AS_NUMBER.items()}}
         spelled = (key, self.aliases.get(key), truths.get(key))
         return next((name for name in spelled if name in self.counts), None)
+
+    def find_all(self, labels: Iterable[str]) -> dict[str, str | None]:
+        """All are read one way: a class may be named `1` while another has the number 1."""
+        keys = {label: label_key(label) for label in labels}
+        others = {label: self.aliases.get(key) for label, key in keys.items()}
+        if set(keys.values()) - self.counts.keys() and set(others.values()) <= self.counts.keys():
+            return others
+        return {label: self.find(label) for label in keys}
 
     def words(self, chosen: Mask) -> str:
         """The classes that a row of a matrix marks."""
@@ -201,7 +209,8 @@ def read_examples(
     if like is None:
         classes = _choose_classes(classes, positive, label_column)
     else:
-        known = {key: like.find(key) or like.find(aliases.get(key, key)) for key in counts}
+        found = like.find_all(counts)
+        known = {key: found[key] or like.find(aliases.get(key, key)) for key in counts}
         unknown = Counter({key: count for key, count in counts.items() if known[key] is None})
         if len(unknown) == len(counts) or (unknown and len(like.counts) == 2):
             raise InputError(

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from inductive_bias.errors import InputError
+from inductive_bias.shell import shell_word
 
 LabelSet = tuple[str, ...]
 """The keys of one row's classes."""
@@ -85,7 +86,7 @@ def _split(cells: Collection[str], separator: str | None, column: str) -> dict[s
         ]:
             raise InputError(
                 f"Column {column!r} holds {min(shown)[:60]!r}, which may be several labels. Pass "
-                f"--label-separator '{mark}' to `ib audit` to split such cells, or "
+                f"--label-separator {shell_word(mark)} to `ib audit` to split such cells, or "
                 "--label-separator none if each is one class."
             )
     return {cell: [cell] for cell in cells if cell}

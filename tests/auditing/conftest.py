@@ -7,7 +7,7 @@ from audit_rows import ScriptedExperiment
 
 from inductive_bias.auditing.finetunes import fresh
 from inductive_bias.auditing.predictors.matching import Answers
-from inductive_bias.auditing.predictors.scores import scores_of_numbers
+from inductive_bias.auditing.predictors.scores import scores_of_probabilities
 from inductive_bias.auditing.trials import Trial
 from inductive_bias.rows import Region, Row
 
@@ -34,7 +34,8 @@ def script(monkeypatch):
 
         def trial(model, examples):
             rows = zip(zip(*examples.texts, strict=True), examples.positive, strict=True)
-            scores = scores_of_numbers([[answer(*row, model.rate)] for row in rows], None, False)
+            yes = np.array([answer(*row, model.rate) for row in rows], float)
+            scores = scores_of_probabilities(np.column_stack([1 - yes, yes]), None, False)
             return Trial(examples, Answers(scores.chosen, scores.probabilities), None)
 
         finetunes = SimpleNamespace(

@@ -62,7 +62,7 @@ def test_the_check_passes_only_on_a_verdict(
         (["--predictions", "text", "--text", "text"], "another column"),
         (["--predictions", "p", "--epochs", "2"], "--epochs has an effect only with --model"),
         (["--counts-only", "--label-map", "a=b"], "--label-map has an effect only with"),
-        (["--model", "m", "--out", "rows.jsonl"], "must be a folder"),
+        (["--model", "m", "--out", "rows.jsonl"], "a file is in the way"),
     ],
 )
 def test_bad_flags_exit_with_2(tmp_path, capsys, flags, message):

@@ -59,7 +59,7 @@ def test_every_form_of_features_gives_the_same_bits(mdl, expected_bits, form):
 LABEL_FORMS = {
     "strings in another order": lambda y: [["noun", "verb", "adjective"][label] for label in y],
     "numpy strings": lambda y: np.array(["a", "b", "c"])[y],
-    "far apart": lambda y: 1000 * y - 100,
+    "far apart": lambda y: 1000 * y - 99,
     "floats": lambda y: y / 2,
     "mixed types": lambda y: [(int, float, str)[row % 3](label) for row, label in enumerate(y)],
     "a tensor": torch.tensor,
@@ -168,3 +168,10 @@ def test_batches_of_different_widths_are_refused(mdl):
     mdl.add_batch(predictions=np.ones((2, 4), np.float32), references=[0, 1])
     with pytest.raises(ValueError, match=r"same number of features.*\[2, 4\]"):
         mdl.compute(predictions=np.ones((2, 2), np.float64), references=[0, 1])
+
+
+def test_the_label_that_marks_a_row_to_ignore_is_no_class(mdl):
+    labels = np.arange(40) % 2
+    labels[7] = -100
+    with pytest.raises(ValueError, match="row 7 is -100"):
+        mdl.compute(predictions=np.eye(40), references=labels)

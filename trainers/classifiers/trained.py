@@ -12,16 +12,23 @@ from transformers import (
 
 from inductive_bias.datasets_scripts.tables.examples import Texts
 from inductive_bias.errors import InputError
+from inductive_bias.records.model_files import MANIFEST
 from inductive_bias.settings import ModelSettings
+from inductive_bias.trainers.classifiers.adapters import Adapter
 from inductive_bias.trainers.classifiers.fresh import FreshClassifier
 from inductive_bias.trainers.devices import device_type
 from inductive_bias.trainers.encoding import Encoded, TextEncoder
 from inductive_bias.trainers.models.checkpoints import load_tokenizer, quiet_transformers
 from inductive_bias.trainers.models.layers import input_embeddings, text_config
-from inductive_bias.trainers.models.sources import Source, find_source, hub_file, named_failure
+from inductive_bias.trainers.models.sources import (
+    Source,
+    find_source,
+    model_file,
+    named_failure,
+)
 from inductive_bias.trainers.precision import require_support
 from inductive_bias.trainers.readout import LabelWordReadout, Readout, token_limit
-from inductive_bias.trainers.saved_models import MANIFEST, load_classifier
+from inductive_bias.trainers.saved_models import load_classifier
 
 _UNSTATED_LIMIT, _NO_LIMIT = 512, 10**6
 
@@ -49,18 +56,22 @@ class StockClassifier(FreshClassifier):
         ]
 
 
+def text_limit(
+    model: PreTrainedModel, tokenizer: PreTrainedTokenizerBase, wanted: int | None
+) -> int:
+    stated = tokenizer.model_max_length
+    if stated <= getattr(text_config(model.config), "max_position_embeddings", 0):
+        return int(min(stated, wanted or stated))
+    limit = token_limit(model, tokenizer, wanted or _NO_LIMIT)
+    return _UNSTATED_LIMIT if limit == _NO_LIMIT else limit
+
+
 def _readout(
     model: PreTrainedModel, tokenizer: PreTrainedTokenizerBase, wanted: int | None
 ) -> Readout:
-    config, stated = text_config(model.config), tokenizer.model_max_length
-    if stated <= getattr(config, "max_position_embeddings", 0):
-        limit = min(stated, wanted or stated)
-    else:
-        limit = token_limit(model, tokenizer, wanted or _NO_LIMIT)
+    config = text_config(model.config)
     vocabulary = getattr(input_embeddings(model), "num_embeddings", _NO_LIMIT)
-    encoder = TextEncoder(
-        tokenizer, _UNSTATED_LIMIT if limit == _NO_LIMIT else limit, "", vocabulary
-    )
+    encoder = TextEncoder(tokenizer, text_limit(model, tokenizer, wanted), "", vocabulary)
     if (pad_id := getattr(config, "pad_token_id", None)) is None:
         # A decoder's head refuses a batch without one. No token has this id, so it reads the last.
         config.pad_token_id = -1
@@ -73,31 +84,39 @@ def _labels(model: PreTrainedModel) -> list[str]:
     return [str(name) for _, name in sorted((model.config.id2label or {}).items())]
 
 
-def _is_multi_label(model: PreTrainedModel) -> bool:
+def has_sigmoids(model: PreTrainedModel, name: str) -> bool:
+    """Whether each output is a yes or no of its own, as `pipeline` reads the config."""
+    if model.config.problem_type == "regression":
+        raise InputError(
+            f"{name} is a regression head: it predicts a number, not a class. Wrap it in a "
+            "function that turns the number into a label."
+        )
     return model.config.num_labels == 1 or model.config.problem_type == "multi_label_classification"
 
 
-def _stock(source: Source, settings: ModelSettings) -> FreshClassifier:
+def _stock(
+    name: str, source: Source, adapter: Adapter | None, settings: ModelSettings
+) -> FreshClassifier:
     require_support(settings.precision)
-    tokenizer = load_tokenizer(source.location, **source.options)
-    with named_failure(f"Cannot load {source.name} as a text classifier"):
+    own = adapter.tokenizer() if adapter else None
+    tokenizer = own or load_tokenizer(source.location, **source.options)
+    with named_failure(f"Cannot load {name} as a text classifier"):
         model, report = AutoModelForSequenceClassification.from_pretrained(
-            source.location, dtype=torch.float32, output_loading_info=True, **source.options
+            source.location,
+            config=(adapter and adapter.config()) or source.config,
+            dtype=torch.float32,
+            output_loading_info=True,
+            **source.options,
         )
-    if report["missing_keys"]:
-        raise InputError(
-            f"{source.name} is no trained classifier: it lacks {min(report['missing_keys'])}. "
-            "To fine-tune it afresh, pass it as --model."
-        )
-    if model.config.problem_type == "regression":
-        raise InputError(
-            f"{source.name} predicts a number, not a class. Wrap it in a function that turns "
-            "the number into a label."
-        )
-    readout, in_bf16 = _readout(model, tokenizer, settings.max_length), settings.precision == "bf16"
-    return StockClassifier(
-        model.to(device_type()), readout, _labels(model), _is_multi_label(model), in_bf16
-    )
+        if missing := set(report["missing_keys"]) - (adapter.weights() if adapter else set()):
+            raise InputError(
+                f"{name} is no trained classifier: it lacks {min(missing)}. "
+                "To fine-tune it afresh, pass it as --model."
+            )
+    readout = _readout(model, tokenizer, settings.max_length)
+    about = _labels(model), has_sigmoids(model, name), settings.precision == "bf16"
+    network = adapter.on(model) if adapter else model
+    return StockClassifier(network.to(device_type()), readout, *about)
 
 
 def _saved(location: str, settings: ModelSettings) -> FreshClassifier:
@@ -110,23 +129,21 @@ def _saved(location: str, settings: ModelSettings) -> FreshClassifier:
     model, readout = saved.model, saved._readout
     if isinstance(readout, LabelWordReadout):
         return FreshClassifier(model, readout, ("0", "1"), False, in_bf16=False)
-    return FreshClassifier(model, readout, _labels(model), _is_multi_label(model), in_bf16=False)
-
-
-def _has_manifest(location: str) -> bool:
-    if (folder := Path(location).expanduser()).is_dir():
-        return (folder / MANIFEST).exists()
-    try:
-        return hub_file(location, MANIFEST, None).exists()
-    except InputError:
-        return False
+    return FreshClassifier(
+        model, readout, _labels(model), has_sigmoids(model, location), in_bf16=False
+    )
 
 
 def load_trained(location: str, settings: ModelSettings) -> tuple[str, FreshClassifier]:
     """What to call the classifier in a folder or on the Hub, and the classifier."""
     with quiet_transformers():
-        if _has_manifest(location):
+        if model_file(location, MANIFEST, None):
             return Path(location).name, _saved(location, settings)
-        source = find_source(location, settings.revision, settings.trust_remote_code)
-        name = source.name + (f"@{settings.revision}" if settings.revision else "")
-        return name, _stock(source, settings)
+        revision, trusted = settings.revision, settings.trust_remote_code
+        if adapter := Adapter.find(location, revision, trusted):
+            name, source = adapter.name, adapter.base()
+        else:
+            source = find_source(location, revision, trusted)
+            name = source.name
+        name += f"@{revision}" if revision else ""
+        return name, _stock(name, source, adapter, settings)

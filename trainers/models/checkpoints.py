@@ -61,7 +61,7 @@ def load_tokenizer(location: str, **options: object) -> PreTrainedTokenizerBase:
     # Without its files, a tokenizer loads as a shell that reads every word as unknown.
     if len(tokenizer) <= len(tokenizer.all_special_tokens) + 1:
         raise InputError(f"{location} has no tokenizer files. {remedy}")
-    tokenizer.padding_side = tokenizer.truncation_side = "right"
+    tokenizer.padding_side = "right"
     if tokenizer.pad_token is None:
         tokenizer.pad_token = tokenizer.eos_token or tokenizer.unk_token
     return tokenizer
@@ -106,6 +106,8 @@ class Checkpoint:
         else:
             self.source = find_source(settings.model, settings.revision, settings.trust_remote_code)
             self.tokenizer = load_tokenizer(self.source.location, **self.source.options)
+            # A fresh head reads the start of a long text, whatever an earlier one was trained on.
+            self.tokenizer.truncation_side = "right"
             self.config = self.source.config
             name, revision = self.source.name, self.source.revision
         self.identity = ModelIdentity(name, revision, settings.revision, self._random)

@@ -113,6 +113,16 @@ def hub_file(name: str, filename: str, revision: str | None) -> Path:
         ) from error
 
 
+def model_file(model: str, filename: str, revision: str | None) -> Path | None:
+    """A file that a folder or a Hub repo may lack."""
+    if (folder := Path(model).expanduser()).is_dir():
+        return folder / filename if (folder / filename).is_file() else None
+    try:
+        return hub_file(model, filename, revision)
+    except InputError:
+        return None
+
+
 def find_source(model: str, revision: str | None, trust_remote_code: bool) -> Source:
     folder = Path(model).expanduser()
     options: HubOptions = {"trust_remote_code": trust_remote_code}

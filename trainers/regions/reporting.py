@@ -1,18 +1,38 @@
 """Each region's counts as a trainer's metrics, and as a section of its card."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict
 
 import numpy as np
+from numpy.typing import ArrayLike
 from transformers import EvalPrediction
 
 from inductive_bias.errors import InputError
 from inductive_bias.metrics.regions import F_NAME, MAX_BOTH_ERROR, confusion_by_region, f_score
 from inductive_bias.records import Confusion
-from inductive_bias.rows import Region
+from inductive_bias.rows import Region, Row
 from inductive_bias.trainers.regions.examples import Item, read_items, rows_of
 
 Counts = Mapping[Region, Confusion]
+
+
+def refuse_one_output(outputs: int | None) -> None:
+    if outputs == 1:
+        raise InputError(
+            "This model has one output, which may be a logit or a regression, and regions are "
+            "scored from two. Load it with num_labels=2 and ignore_mismatched_sizes=True, or judge "
+            "it as it is with `inductive_bias.audit`."
+        )
+
+
+def count_answers(rows: Sequence[Row], logits: ArrayLike) -> dict[Region, Confusion]:
+    """The highest output is the model's answer, and one that is neither label is wrong."""
+    if not rows:
+        return {}
+    matrix = np.reshape(logits, (len(rows), -1))
+    refuse_one_output(matrix.shape[1])
+    answers = zip(matrix.argmax(axis=1).tolist(), rows, strict=True)
+    return confusion_by_region(rows, [a if a < 2 else 1 - row.label for a, row in answers])
 
 
 def metrics_of(counts: Counts) -> dict[str, float]:
@@ -43,7 +63,7 @@ def region_metrics(*datasets: Iterable[Item]) -> Callable[[EvalPrediction], dict
             )
         outputs = prediction.predictions
         logits = outputs[0] if isinstance(outputs, tuple) else outputs
-        return metrics_of(confusion_by_region(rows, logits[:, :2].argmax(axis=1).tolist()))
+        return metrics_of(count_answers(rows, logits))
 
     return compute_metrics
 
@@ -53,7 +73,8 @@ def card_section(evaluations: Mapping[str, Counts]) -> str:
         "## Errors by region",
         "",
         "The label is a target feature t, and a shortcut s mostly goes with it. The s-only rows "
-        "have the shortcut and not the label, so their error shows how far the model relies on it.",
+        "have the shortcut and not the label, and the t-only rows the label and not the shortcut, "
+        "so their errors show how far the model relies on it.",
     ]
     for name, counts in evaluations.items():
         lines += ["", f"Last evaluation named `{name}`: F is {f_score(counts):.3f} ({F_NAME}).", ""]
@@ -62,6 +83,7 @@ def card_section(evaluations: Mapping[str, Counts]) -> str:
             f"| {region.replace('_', '-')} | {found.rows} | {found.mistakes} | {found.error:.3f} |"
             for region, found in counts.items()
         ]
+        lines += ["| t-only | | | not scored |"] * (Region.T_ONLY not in counts)
         if Region.BOTH in counts and counts[Region.BOTH].error > MAX_BOTH_ERROR:
             lines += [
                 "",

@@ -106,6 +106,12 @@ def read_test(source: object, settings: AuditSettings, first: Data) -> Data:
     expected = None if settings.no_header else names
     table, class_names = open_table(source, expected, config, split, usual_split="test")
     *text_columns, label = map(table.name, names)
+    if settings.predictions is not None and settings.predictions not in table:
+        raise InputError(
+            f"{table.source} has no column {settings.predictions!r}, so the classifier cannot be "
+            "judged on it. Add its answers there, or compare the labels alone with --counts-only "
+            "and no --predictions."
+        )
     examples = _examples(table, text_columns, label, class_names, settings, like.classes)
     test = Data(examples, partition(examples))
     some = examples.take(test.parts.independent[:_ROWS_TO_COMPARE])

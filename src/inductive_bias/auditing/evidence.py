@@ -44,7 +44,7 @@ class Estimate:
 
 @dataclass(frozen=True)
 class Link:
-    """How a cue goes with a class in one sample. Near-duplicates count once."""
+    """How a cue goes with a class in one sample, by the file's own counts."""
 
     points_to: str
     rows: int
@@ -53,6 +53,9 @@ class Link:
     """Of those rows, the share in the class. `None` if there are no such rows."""
     share_without: float | None
     significant: bool
+    distinct_rows: int
+    distinct_share: float | None
+    """`rows` and `share_with` as the tests see them, with near-duplicates counted once."""
 
 
 @dataclass(frozen=True)
@@ -108,6 +111,8 @@ class ErrorTest:
     t_only_excess: Estimate | None
     mistakes: tuple[Mistake, ...]
     """Rows with the cue that were wrongly given the class, or else rows that it missed."""
+    distinct_rows: dict[Region, int]
+    """Those behind the excesses and the finding, for which near-duplicates count once."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -52,14 +52,17 @@ def merged(leads: Sequence[Lead], others: Sequence[Lead]) -> list[Lead]:
     return result
 
 
-def _link(table: Tables, name: str, classes: int) -> Link:
-    hits, having, outcomes, rows = (float(count[0]) for count in table)
+def _link(data: Data, has: Mask, place: int, distinct: Tables) -> Link:
+    names, inside = data.examples.classes.names, data.examples.members(place)
+    hits, having = float(distinct[0][0]), float(distinct[1][0])
     return Link(
-        points_to=name,
-        rows=int(having),
-        share_with=hits / having if having else None,
-        share_without=(outcomes - hits) / (rows - having) if having < rows else None,
-        significant=bool(table.p[0] * max(2, classes) < SIGNIFICANCE),
+        points_to=names[place],
+        rows=int(has.sum()),
+        share_with=float(inside[has].mean()) if has.any() else None,
+        share_without=None if has.all() else float(inside[~has].mean()),
+        significant=bool(distinct.p[0] * max(2, len(names)) < SIGNIFICANCE),
+        distinct_rows=int(having),
+        distinct_share=hits / having if having else None,
     )
 
 
@@ -102,8 +105,11 @@ def finding_of(
     """`has` marks all the table's rows. `cues` is how many are compared with the second sample."""
     names = data.examples.classes.names
     first = _table(data, has, lead.place)
-    second = _table(test, lead.cue.rows(test.examples), lead.place) if test else None
-    held = holding(first, second, cues) if second else Holding(None)
+    held, test_link = Holding(None), None
+    if test:
+        in_test = lead.cue.rows(test.examples)
+        second = _table(test, in_test, lead.place)
+        held, test_link = holding(first, second, cues), _link(test, in_test, lead.place, second)
     found = CueFinding(
         shortcut=lead.cue.name,
         points_to=names[lead.place],
@@ -112,7 +118,7 @@ def finding_of(
         found_in=tuple(lead.found_in),
         same_rows=tuple(lead.same_rows[:20]),
         regions=regions_of(data.examples, has, lead.place),
-        link=_link(first, names[lead.place], len(names)),
-        test_link=_link(second, names[lead.place], len(names)) if second else None,
+        link=_link(data, has, lead.place, first),
+        test_link=test_link,
     )
     return found, held

@@ -2,11 +2,24 @@
 
 from dataclasses import asdict, dataclass
 
-from inductive_bias.auditing.evidence import CueFinding, Estimate, Finding, ModelSummary, TextAlone
+from inductive_bias.auditing.evidence import (
+    CueFinding,
+    ErrorTest,
+    Estimate,
+    Finding,
+    ModelSummary,
+    TextAlone,
+)
+from inductive_bias.errors import InputError
 from inductive_bias.rows import Region
 
 FORMAT_VERSION = 1
-_S_ONLY_MEANING = " (s-only rows have the cue but not the class that it points to)"
+_S_ONLY, _T_ONLY = "the s-only error", "the t-only error"
+_MEANINGS = {
+    _S_ONLY: " (s-only rows have the cue but not the class that it points to)",
+    _T_ONLY: " (t-only rows have the class that the cue points to, but not the cue)",
+}
+_FEWEST_ROWS_TO_CLEAR = 50
 
 
 @dataclass(frozen=True)
@@ -133,36 +146,55 @@ class Audit:
     def to_dict(self) -> dict[str, object]:
         return asdict(self)
 
-    def failure(self, max_s_only_error: float) -> str | None:
-        """Why this audit fails a check, or `None` if it passes.
+    def failure(self, limit: float) -> str | None:
+        """Why this audit fails a check, or `None` if it passes. A check that was not made fails.
 
-        A cue that the user named needs a verdict. One that the search found counts only if the
-        model relies on it, and it is not known to hold in the second sample.
+        Each cue needs a verdict, but for one that the search found and that holds in the second
+        sample, or that the model cannot see.
         """
+        for found in self.findings:
+            if not any(link and link.rows for link in (found.link, found.test_link)):
+                raise InputError(
+                    f"No row has the shortcut {found.shortcut}, so there is nothing to check. "
+                    "Check its spelling; `ib audit FILE --counts-only` lists a table's cues."
+                )
         if self.model is None or self.verdict.finding is Finding.DID_NOT_LEARN:
             return f"the audit reached no verdict ({self.verdict.finding.words})"
+        if not self.findings and self.search and self.search.rows < _FEWEST_ROWS_TO_CLEAR:
+            return f"{self.search.rows} distinct rows are too few for the search to find a cue"
+        undecided = None
         for found in self.findings:
             swept = self.measurement if found.shortcut == self.shortcut else None
-            required = not found.found_in or (swept is not None and not found.is_fair)
-            if required and not found.verdict.decided:
-                return f"the audit reached no verdict ({found.verdict.words}) on {found.shortcut}"
-            if required or (found.verdict is Finding.RELIES and not found.is_fair):
+            if found.found_in and (found.is_fair or found.verdict is Finding.NOT_MEASURED):
+                continue
+            if not found.verdict.decided:
+                undecided = undecided or found
+            elif swept or not found.found_in or found.verdict is Finding.RELIES:
                 for what, share in _checked_shares(found, swept).items():
-                    if share > max_s_only_error:
-                        meaning = _S_ONLY_MEANING if "s-only" in what else ""
+                    if share > limit:
+                        meaning = _MEANINGS.get(what, "")
                         return (
-                            f"{what} is {share:.4g}, above {max_s_only_error:g}, for "
-                            f"{found.shortcut}{meaning}"
+                            f"{what} is {share:.4g}, above {limit:g}, for {found.shortcut}{meaning}"
                         )
+        if undecided:
+            return (
+                f"the audit reached no verdict ({undecided.verdict.words}) on {undecided.shortcut}"
+            )
         return None
+
+
+def _errors_to_check(test: Run | ErrorTest) -> dict[str, float]:
+    """A class can be hard anyway, so its misses count only where the cue matters to them."""
+    shares = {_S_ONLY: test.errors[Region.S_ONLY].value} if test.s_only_excess else {}
+    if test.t_only_excess and test.t_only_excess.low > 0:
+        shares[_T_ONLY] = test.errors[Region.T_ONLY].value
+    return shares
 
 
 def _checked_shares(found: CueFinding, swept: Measurement | None) -> dict[str, float]:
     if swept and swept.present.finding.decided:
-        return {"the s-only error": swept.present.errors[Region.S_ONLY].value}
-    shares = {}
-    if found.errors and found.errors.s_only_excess:
-        shares["the s-only error"] = found.errors.errors[Region.S_ONLY].value
+        return _errors_to_check(swept.present)
+    shares = _errors_to_check(found.errors) if found.errors else {}
     if found.edits:
         for edit, effect in (
             ("putting in", found.edits.put_in),

@@ -34,8 +34,12 @@ class Trial:
     ask: Ask | None
     """`None` where the answers came in a column."""
 
-    def take(self, rows: Indices) -> "Trial":
-        return Trial(self.examples.take(rows), self.answers.take(rows), self.ask)
+    whole: "Trial | None" = None
+    """Where these rows stand for groups of near-duplicates: every row."""
+
+    def distinct(self, rows: Indices) -> "Trial":
+        whole = self if len(rows) < len(self.examples) else None
+        return Trial(self.examples.take(rows), self.answers.take(rows), self.ask, whole)
 
     @property
     def wrong(self) -> Mask:

@@ -17,7 +17,7 @@ COMMANDS = {
     "intervene": "teach a model an intermediate task, and measure its bias again",
     "audit": "find out whether a classifier takes a shortcut on your own data",
     "fix": "remove a shortcut from a classifier, and check that it is gone",
-    "setup": "make load_dataset('ib/sva', ...) and evaluate.load('mdl_probe') work offline",
+    "setup": "write the datasets and the metric into a folder, to load offline from there",
     "validate": "check the datasets for wrong rows, leaks and unintended cues",
     "report": "write an HTML report, CSV tables and figures from stored results",
     "leaderboard": "build a static leaderboard page from stored results",

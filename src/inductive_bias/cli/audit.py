@@ -8,12 +8,14 @@ from contextlib import redirect_stdout
 from inductive_bias.cli.options import add_options
 from inductive_bias.errors import InputError, OperationError
 from inductive_bias.settings.audit import AuditSettings
+from inductive_bias.shell import shell_word
 from inductive_bias.trainers.choices import options_of
 
 FILE_HELP = "a CSV, TSV, JSON Lines, Parquet, Feather or xlsx file, a dataset, or sample:reviews"
+_EXAMPLES = ("word:great", "regex:!$", "has:link", "length>20", "overlap>0.8")
 SHORTCUT_FORMS = (
-    "word:great, 'regex:!$', has:link, 'length>20', 'overlap>0.8', column:NAME[=VALUE] or "
-    "python:FILE.py:FUNCTION; with two texts, first: or second: may go in front"
+    f"{', '.join(map(shell_word, _EXAMPLES))}, column:NAME[=VALUE] or python:FILE.py:FUNCTION; "
+    "with two texts, first: or second: may go in front"
 )
 _SHORTCUT_HELP = f"{SHORTCUT_FORMS} (default: search)"
 _CLASSIFIER_HELP = "a trained classifier: a Hub id, a folder, or python:FILE.py:NAME"

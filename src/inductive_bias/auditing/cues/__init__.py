@@ -13,6 +13,7 @@ from inductive_bias.auditing.cues.patterns import Pattern
 from inductive_bias.auditing.cues.shapes import Shape
 from inductive_bias.auditing.cues.words import Word
 from inductive_bias.errors import InputError
+from inductive_bias.shell import shell_word
 
 __all__ = ["KINDS", "Cue", "ShortcutFunction", "parse_cue", "parse_cues"]
 
@@ -44,7 +45,7 @@ def parse_cue(spec: str | ShortcutFunction) -> Cue:
     hint = (
         " In a shell, put quotes around a shortcut with > or <." if parts.body == "length" else ""
     )
-    forms = ", ".join(form for kind in KINDS for form in kind.FORMS)
+    forms = ", ".join(shell_word(form) for kind in KINDS for form in kind.FORMS)
     raise InputError(f"Cannot read the shortcut {spec!r}.{hint} Write it like one of: {forms}.")
 
 

@@ -11,6 +11,7 @@ from inductive_bias.auditing.cues.base import Cue, Proposals, Spec, Threshold, m
 from inductive_bias.auditing.cues.sample import MIN_ROWS_WITH, Sample
 from inductive_bias.datasets_scripts.tables.examples import Examples, Mask, incidence
 from inductive_bias.datasets_scripts.tables.labels import label_key, label_keys, listed
+from inductive_bias.datasets_scripts.tables.numbers import read_numbers
 from inductive_bias.datasets_scripts.tables.reader import Table
 from inductive_bias.errors import InputError
 
@@ -20,13 +21,6 @@ _FEW_NUMBERS = 4
 _MAX_VALUE_CHARACTERS = 200
 _FAVOUR = 0.99
 _YES, _NO = {"1", "true", "yes", "y"}, {"0", "false", "no", "n", ""}
-
-
-def _numbers(cells: list[str]) -> NDArray[np.float64] | None:
-    try:
-        return np.array([cell or "nan" for cell in cells], float)
-    except ValueError:
-        return None
 
 
 def _cuts(name: str, numbers: NDArray[np.float64]) -> dict[str, Mask]:
@@ -50,7 +44,7 @@ def _values(name: str, cells: list[str]) -> Proposals:
 
 
 class Column(Cue):
-    FORMS = ("column:NAME", "column:NAME=VALUE", "'column:NAME>3'")
+    FORMS = ("column:NAME", "column:NAME=VALUE", "column:NAME>3")
 
     def __init__(self, spec: Spec, argument: str) -> None:
         name, equals, value = argument.partition("=")
@@ -81,7 +75,7 @@ class Column(Cue):
             sample.notes.append(f"Only the first {most} of the other columns were searched.")
         for name in others[:most]:
             cells = sample.examples.column(name)
-            numbers = _numbers(cells)
+            numbers = read_numbers(cells)
             if numbers is not None and len(set(numbers[np.isfinite(numbers)])) > _FEW_NUMBERS:
                 yield from Proposals.of(_cuts(name, numbers), _FAVOUR)
                 if len(set(cells)) > len(cells) / MIN_ROWS_WITH:
@@ -98,7 +92,7 @@ class Column(Cue):
             raise InputError("The shortcut's column is the label itself. Name another column.")
         found = Counter(label_keys(examples.column(name)))
         if self._threshold and name == self._name:
-            fits = _numbers(examples.column(name)) is not None
+            fits = read_numbers(examples.column(name)) is not None
         elif self._wanted is _YES:
             fits = found.keys() <= _YES | _NO
         else:
@@ -116,8 +110,8 @@ class Column(Cue):
         cells = examples.column(name)
         if not self._threshold or name != self._name:
             return mask_of(key in self._wanted for key in label_keys(cells))
-        numbers = _numbers(cells)
+        numbers = read_numbers(cells)
         if numbers is None:  # The searched rows held numbers alone.
-            each = {cell: _numbers([cell]) for cell in set(cells)}
+            each = {cell: read_numbers([cell]) for cell in set(cells)}
             numbers = np.array([np.nan if (n := each[cell]) is None else n[0] for cell in cells])
         return self._threshold.passes(numbers)

@@ -17,7 +17,7 @@ def _lengths(texts: list[str]) -> NDArray[np.float64]:
 
 
 class Length(Cue):
-    FORMS = ("'length>20'", "'length<5'")
+    FORMS = ("length>20", "length<5")
 
     def __init__(self, spec: Spec, threshold: Threshold) -> None:
         words = threshold.words.replace("less", "fewer")

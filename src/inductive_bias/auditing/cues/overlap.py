@@ -23,11 +23,11 @@ def _shares(examples: Examples) -> NDArray[np.float64]:
 
 
 class Overlap(Cue):
-    FORMS = ("overlap", "'overlap>0.8'")
+    FORMS = ("overlap", "overlap>0.8")
 
     def __init__(self, spec: Spec, threshold: Threshold) -> None:
         if not 0 <= threshold.limit <= 1:
-            raise InputError("Overlap is a share from 0 to 1, as in 'overlap>0.8'.")
+            raise InputError('Overlap is a share from 0 to 1, as in "overlap>0.8".')
         share = "all" if spec.body == "overlap" else f"{threshold.words} {threshold.limit:.0%}"
         super().__init__(spec, f"{share} of the second text's words in the first")
         self._threshold, self.family = threshold, "overlap"

@@ -23,7 +23,7 @@ def _source(term: str) -> str:
 
 
 class Pattern(SpanCue):
-    FORMS = ("'regex:!$'",)
+    FORMS = ("regex:!$",)
 
     def __init__(self, spec: Spec, source: str) -> None:
         try:

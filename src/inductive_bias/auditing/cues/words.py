@@ -49,7 +49,7 @@ class Word(SpanCue):
             return None
         phrases = [" ".join(phrase.split()) for phrase in argument.split(",") if phrase.strip()]
         if not phrases:
-            raise InputError("word: needs a word, as in word:great. For a comma, use 'regex:,'.")
+            raise InputError('word: needs a word, as in word:great. For a comma, use "regex:,".')
         return cls(spec, phrases)
 
     @classmethod

@@ -18,7 +18,7 @@ from inductive_bias.auditing.finetunes.sampling import (
 )
 from inductive_bias.auditing.predictors.checkpoint import truncation_notes
 from inductive_bias.auditing.predictors.matching import Answers
-from inductive_bias.auditing.predictors.scores import NotFiniteError, scores_of_numbers
+from inductive_bias.auditing.predictors.scores import NotFiniteError, scores_of_probabilities
 from inductive_bias.auditing.results import Measurement
 from inductive_bias.auditing.trials import Trial
 from inductive_bias.datasets_scripts.tables.examples import Classes, Examples, Texts
@@ -45,7 +45,9 @@ class Fresh:
 
 
 def _ask(classifier: "FreshClassifier", classes: Classes, rows: Sequence[Texts]) -> Answers:
-    scores = scores_of_numbers(classifier.probabilities(rows), classes.names, classes.multi_label)
+    scores = scores_of_probabilities(
+        classifier.probabilities(rows), classes.names, classes.multi_label
+    )
     return Answers(scores.chosen, scores.probabilities)
 
 

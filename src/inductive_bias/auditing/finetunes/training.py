@@ -7,13 +7,14 @@ from pathlib import Path
 from inductive_bias.auditing.finetunes.measurement import PAIR
 from inductive_bias.datasets_scripts.tables.examples import Classes, Examples
 from inductive_bias.errors import InputError
+from inductive_bias.files import check_writable
 from inductive_bias.records import FinetuneJob, fingerprint
 from inductive_bias.rows import Region, Row, Splits, content_hash
 from inductive_bias.settings.audit import AuditSettings
 from inductive_bias.sweeps.experiment import Experiment
 from inductive_bias.trainers.classifiers.finetuning import ClassTrainer, LabelledRows
 from inductive_bias.trainers.classifiers.fresh import FreshClassifier
-from inductive_bias.trainers.devices import device_type
+from inductive_bias.trainers.devices import device_type, repeatably
 from inductive_bias.trainers.memory import memory_errors_explained
 from inductive_bias.trainers.methods import METHODS, adapt
 from inductive_bias.trainers.models.checkpoints import quiet_transformers
@@ -31,6 +32,7 @@ class Finetunes:
         self, settings: AuditSettings, classes: Classes, say: Callable[[str], None]
     ) -> None:
         self._settings, self._classes, self._say = settings, classes, say
+        check_writable(settings.folder / WEIGHTS_FOLDER)
         self.experiment = Experiment(settings)
         if self.experiment.adaptation.label_words and (
             len(classes.names) > 2 or classes.multi_label
@@ -94,7 +96,8 @@ class Finetunes:
             [part.texts, [list(map(int, a)) for a in part.labels.nonzero()]] for part in parts
         ]
         path = self._path(fingerprint([task.job.key, self._classes.names, content, *variant]))
-        with quiet_transformers(), memory_errors_explained():
+
+        def work() -> FreshClassifier:
             classifier = self.untrained(seed)
             if not classifier.load_weights(path):
                 self._say(f"Fine-tuning on {len(train):,} rows with seed {seed}")
@@ -102,4 +105,7 @@ class Finetunes:
                 protocol = replace(task.job.protocol, max_epochs=task.job.max_epochs)
                 trainer(classifier, *parts, protocol, rate, seed).train()
                 classifier.save_weights(path)
-        return classifier
+            return classifier
+
+        with quiet_transformers(), memory_errors_explained():
+            return repeatably(work)

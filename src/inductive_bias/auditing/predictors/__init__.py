@@ -5,11 +5,12 @@ from inductive_bias.auditing.predictors.base import Predictor
 from inductive_bias.auditing.predictors.checkpoint import CheckpointPredictor
 from inductive_bias.auditing.predictors.estimator import EstimatorPredictor
 from inductive_bias.auditing.predictors.function import FunctionPredictor
-from inductive_bias.auditing.predictors.pipeline import PipelinePredictor
+from inductive_bias.auditing.predictors.pipeline import PipelinePredictor, ZeroShotPredictor
 from inductive_bias.errors import InputError
 
 KINDS: list[type[Predictor]] = [
     CheckpointPredictor,
+    ZeroShotPredictor,
     PipelinePredictor,
     EstimatorPredictor,
     FunctionPredictor,

@@ -4,15 +4,15 @@ import os
 from collections.abc import Sequence
 
 from inductive_bias.auditing.predictors.base import Predictor
-from inductive_bias.auditing.predictors.scores import Scores, scores_of_numbers
+from inductive_bias.auditing.predictors.scores import Scores, scores_of_probabilities
 from inductive_bias.datasets_scripts.tables.examples import Classes, Texts
 from inductive_bias.settings.audit import AuditSettings
 
 
-def truncation_notes(cut: int, rows: int) -> list[str]:
+def truncation_notes(cut: int, rows: int, remedy: str = "See --max-length.") -> list[str]:
     note = (
         f"{cut:,} of the {rows:,} rows were truncated to what the model reads, which may have cut "
-        "a cue off. See --max-length."
+        f"a cue off. {remedy}"
     )
     return [note] if cut else []
 
@@ -32,8 +32,8 @@ class CheckpointPredictor(Predictor):
 
     def scores(self, rows: Sequence[Texts]) -> Scores:
         network = self._network
-        return scores_of_numbers(
-            network.probabilities(rows), network.labels, self.classes.several_a_row
+        return scores_of_probabilities(
+            network.probabilities(rows), network.labels, network.multi_label
         )
 
     def notes(self, rows: Sequence[Texts]) -> list[str]:

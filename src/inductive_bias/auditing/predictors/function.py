@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from inductive_bias.auditing.predictors.base import Predictor, plain_inputs, users_code
-from inductive_bias.auditing.predictors.scores import Scores, read_scores
+from inductive_bias.auditing.predictors.reading import Reading
+from inductive_bias.auditing.predictors.scores import Scores
 from inductive_bias.datasets_scripts.tables.examples import Classes, Texts
 from inductive_bias.settings.audit import AuditSettings
 
@@ -13,6 +14,7 @@ class FunctionPredictor(Predictor):
         super().__init__(source, settings, classes)
         name = getattr(source, "__name__", type(source).__name__)
         self.name = "your classifier" if name == "<lambda>" else name
+        self._reading = Reading(self.name, classes)
 
     @staticmethod
     def accepts(source: object) -> bool:
@@ -23,4 +25,4 @@ class FunctionPredictor(Predictor):
         assert callable(self.source)
         with users_code(self.name):
             output = self.source(plain_inputs(rows))
-        return read_scores(output, len(rows), self.name, self.classes)
+        return self._reading.read(output, len(rows))

@@ -1,14 +1,13 @@
 """Which of the table's classes each of a classifier's labels is. Order alone never decides."""
 
 import re
-import shlex
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from inductive_bias.auditing.predictors.scores import Scores
+from inductive_bias.auditing.predictors.scores import THRESHOLD, Scores
 from inductive_bias.datasets_scripts.tables.examples import (
     AFFIRMATIVE,
     Classes,
@@ -18,6 +17,7 @@ from inductive_bias.datasets_scripts.tables.examples import (
 )
 from inductive_bias.datasets_scripts.tables.labels import label_key, listed
 from inductive_bias.errors import InputError
+from inductive_bias.shell import shell_word
 
 _PLACEHOLDER = re.compile(r"label_(\d+)")
 _SHORTEST_ABBREVIATION = 3
@@ -70,27 +70,36 @@ class Matcher:
             self._given[label_key(theirs)] = name
         self._inferred: dict[str, str] = {}
         self._settled = False
+        self.by_threshold = False
+        """Each output is read by itself, and not against the others."""
+        self._read: list[int] = []
         self.notes: list[str] = []
+
+    @property
+    def _is_told(self) -> bool:
+        return self._positive_named or bool(self._given)
 
     def _named(self, label: str) -> str | None:
         return self._given.get(label_key(label)) or self._given.get(_number(label) or "")
 
-    def _class_of(self, label: str) -> str | None:
-        by_name = self._named(label) or self._classes.find(label) or self._inferred.get(label)
+    def class_of(self, label: str) -> str | None:
+        by_name = self._named(label) or self._inferred.get(label) or self._classes.find(label)
         return by_name or self._classes.find(_number(label) or "")
 
-    def _ask(self, labels: Sequence[str]) -> InputError:
-        example = " ".join(shlex.quote(f"{label[:40]}=CLASS") for label in labels[:3])
+    def _ask(self, labels: Sequence[str], advice: str = "") -> InputError:
+        example = " ".join(shell_word(f"{label[:40]}=CLASS") for label in labels[:3])
         return InputError(
             f"Cannot tell which classes the classifier's labels {_shown(labels)} are. The table "
             f"has {listed(self._classes.counts)}. Say so with --label-map {example}"
-            f"{' ...' if len(labels) > 3 else '.'}"
+            f"{' ...' if len(labels) > 3 else '.'}{advice}"
         )
 
-    def _settle_one_probability(self) -> None:
+    def _settle_one_output(self, label: str) -> None:
         classes = self._classes
-        if self._given:
+        if self._given and not self._named(label):
             raise InputError("For one probability a row, name its class with --positive.")
+        if self._given or (not _number(label) and classes.find(label)):
+            return
         if (
             len(classes.names) != 2
             or classes.multi_label
@@ -100,9 +109,9 @@ class Matcher:
                 "The classifier gives one probability a row. Name the class that it is of with "
                 f"--positive. The table has {listed(classes.counts)}."
             )
-        self.notes.append(f"A probability above 0.5 was read as the class {classes.names[1]!r}.")
+        self._inferred[label] = classes.names[1]
 
-    def _settle(self, labels: Sequence[str]) -> None:
+    def _settle(self, labels: Sequence[str], independent: bool) -> None:
         classes = self._classes
         spelled = {key for label in labels for key in (label_key(label), _number(label))}
         if unused := sorted(self._given.keys() - spelled):
@@ -117,8 +126,11 @@ class Matcher:
         places = map(str, range(max(len(labels), len(classes.counts))))
         if numbered and classes.counts.keys() - set(map(classes.find, places)):
             raise self._ask(numbered)
-        unmatched = [label for label in labels if self._class_of(label) is None]
-        missing = classes.counts.keys() - set(map(self._class_of, labels))
+        keys = {x: x if classes.find(x) else _number(x) or x for x in labels if not self._named(x)}
+        found = classes.find_all(keys.values())
+        self._inferred = {label: name for label, key in keys.items() if (name := found[key])}
+        unmatched = [label for label in labels if self.class_of(label) is None]
+        missing = classes.counts.keys() - set(map(self.class_of, labels))
         for label in unmatched:
             same = [name for name in missing if _letters(name) == _letters(label)]
             alike = same or [name for name in missing if _abbreviates(name, label)]
@@ -129,11 +141,15 @@ class Matcher:
         missing -= set(self._inferred.values())
         if classes.against_rest:
             missing &= {classes.names[1]}
+        lacks_one = independent and len(missing) == 1 and len(unmatched) < len(labels)
+        if lacks_one and not classes.several_a_row and (not unmatched or self._is_told):
+            return
         if unmatched and missing:
             # If one number fits no class, the others may be shifted too.
             shifted = any(label_key(label).isdigit() for label in unmatched)
-            raise self._ask(sorted(labels) if shifted else unmatched)
-        renamed = {x: name for x in labels if (name := self._class_of(x)) and not self._named(x)}
+            advice = " Or name one output, to be read against 0.5, with --positive." * lacks_one
+            raise self._ask(sorted(labels) if shifted else unmatched, advice)
+        renamed = {x: name for x in labels if (name := self.class_of(x)) and not self._named(x)}
         if shown := [f"{x} is {name!r}" for x, name in renamed.items() if label_key(x) != name]:
             self.notes.append(f"Of the classifier's labels, {', '.join(shown[:10])}.")
         if unmatched and not classes.against_rest:
@@ -143,19 +159,49 @@ class Matcher:
         if missing:
             self.notes.append(f"The classifier never gives the class {_shown(sorted(missing))}.")
 
+    def _settle_on(self, scores: Scores) -> None:
+        classes, self._settled = self._classes, True
+        if scores.has_one_output:
+            self._settle_one_output(*scores.labels)
+        else:
+            self._settle(scores.labels, scores.independent)
+        named = [self.class_of(label) or "" for label in scores.labels]
+        # With one output for each class and one class a row, the highest is the answer.
+        is_a_choice = sorted(named) == sorted(classes.counts) and not classes.several_a_row
+        self.by_threshold = scores.independent and not is_a_choice
+        if self.by_threshold and not classes.multi_label:
+            places = [place for place, name in enumerate(classes.names) if name in named]
+            if not places:
+                raise self._ask(scores.labels)
+            self._read = places[-1:] if len(classes.names) == 2 else places
+            read = _shown([classes.names[place] for place in self._read])
+            self.notes.append(f"A probability above {THRESHOLD} was read as the class {read}.")
+
+    def _thresholded(self, scores: Scores, merge: csr_array) -> Answers:
+        """One class a row: the likeliest that has a yes, or else the only one with no output."""
+        chances, votes = scores.probabilities.toarray(), scores.chosen.toarray()
+        shape = (len(chances), len(self._classes.names))
+        probabilities, yes = np.zeros(shape), np.zeros(shape, bool)
+        for place in self._read:
+            own = column_mask(merge, place)
+            probabilities[:, place], yes[:, place] = chances[:, own].max(1), votes[:, own].any(1)
+        chosen = yes & (np.arange(shape[1]) == (probabilities + yes).argmax(axis=1)[:, None])
+        if len(others := np.setdiff1d(np.arange(shape[1]), self._read)) == 1:
+            chosen[:, others[0]] = ~yes.any(axis=1)
+            probabilities[:, others[0]] = 1 - probabilities.max(axis=1)
+        return Answers(csr_array(chosen.astype(np.int32)), csr_array(probabilities))
+
     def answers(self, scores: Scores) -> Answers:
         if not self._settled:
-            self._settled = True
-            if scores.labels is None:
-                self._settle_one_probability()
-            else:
-                self._settle(scores.labels)
-        if scores.labels is None:
-            return Answers(scores.chosen, scores.probabilities)
-        classes = self._classes
-        places = [classes.places((self._class_of(label) or "",)) for label in scores.labels]
-        merge = incidence(places, len(classes.names))
-        chosen, probabilities = (scores.chosen @ merge).minimum(1), scores.probabilities @ merge
+            self._settle_on(scores)
+        classes, named = self._classes, map(self.class_of, scores.labels)
+        merge = incidence([classes.places((n,)) if n else () for n in named], len(classes.names))
+        if self.by_threshold and not classes.multi_label:
+            return self._thresholded(scores, merge)
+        chosen = scores.chosen
+        if scores.independent and not self.by_threshold:
+            chosen = incidence(scores.highest[:, None].tolist(), len(scores.labels))
+        chosen, probabilities = (chosen @ merge).minimum(1), scores.probabilities @ merge
         if classes.against_rest:
             yes, chance = column_mask(chosen, 1), probabilities[:, [1]].toarray()
             chosen = csr_array(np.stack([~yes, yes], axis=1).astype(np.int32))

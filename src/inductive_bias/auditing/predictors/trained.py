@@ -1,19 +1,20 @@
 """Have a trained classifier answer the table's rows, or read its answers from a column."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from inductive_bias.auditing.data import Data
-from inductive_bias.auditing.evidence import Accuracy, ModelSummary
+from inductive_bias.auditing.evidence import ModelSummary
 from inductive_bias.auditing.predictors.base import Predictor
 from inductive_bias.auditing.predictors.column import column_scores
-from inductive_bias.auditing.predictors.matching import Answers, Matcher
+from inductive_bias.auditing.predictors.matching import Matcher
+from inductive_bias.auditing.predictors.misreading import check_reading
 from inductive_bias.auditing.trials import Trial
-from inductive_bias.datasets_scripts.tables.examples import Texts
+from inductive_bias.datasets_scripts.tables.examples import Examples, Indices
 from inductive_bias.settings.audit import AuditSettings
 
+_ROWS_TO_CHECK = 20_000
 FLATTERY = (
     "If the classifier was trained on any of these rows, they flatter it: its accuracy is too "
     "high, and its errors hide what it relies on."
@@ -23,33 +24,20 @@ FLATTERY = (
 class Trained(NamedTuple):
     summary: ModelSummary
     trials: list[Trial]
-    """The independent rows of the table, then those of the second sample if it has answers."""
+    """The independent rows of the table, then those of the second sample."""
 
 
-def _from_column(data: Data, settings: AuditSettings, matcher: Matcher) -> tuple[Trial, Accuracy]:
-    scores = column_scores(data.examples, str(settings.predictions), settings.label_separator)
-    whole = Trial(data.examples, matcher.answers(scores), None)
-    return whole.take(data.parts.independent), whole.accuracy
-
-
-def _from_predictor(
-    data: Data, predictor: Predictor, most: int, matcher: Matcher, notes: list[str]
-) -> tuple[Trial, Accuracy]:
-    def ask(rows: Sequence[Texts]) -> Answers:
-        return matcher.answers(predictor.scores(rows))
-
+def _tried_rows(data: Data, most: int, notes: list[str]) -> tuple[Examples, Indices]:
+    """The rows to run a classifier on, and the places of the independent ones among them."""
     examples, independent = data.examples, data.parts.independent
-    if len(examples) > most:
-        examples = examples.take(independent[:most])
-        independent = np.arange(len(examples))
-        notes.append(
-            f"The classifier was run on a random {len(examples):,} of the {len(data.examples):,} "
-            f"rows of {examples.table.source}. --classifier-rows raises that."
-        )
-    rows = list(zip(*examples.texts, strict=True))
-    whole = Trial(examples, ask(rows), ask)
-    notes += predictor.notes(rows)
-    return whole.take(independent), whole.accuracy
+    if len(examples) <= most:
+        return examples, independent
+    some = examples.take(independent[:most])
+    notes.append(
+        f"The classifier was run on a random {len(some):,} of the {len(examples):,} "
+        f"rows of {examples.table.source}. --classifier-rows raises that."
+    )
+    return some, np.arange(len(some))
 
 
 def try_trained(
@@ -60,19 +48,31 @@ def try_trained(
     notes: list[str],
 ) -> Trained:
     """Without a `predictor`, the answers are in the column that the settings name."""
-    matcher = Matcher(
-        data.examples.classes, settings.label_map or (), settings.positive is not None
-    )
-    samples = [data, test] if test else [data]
+    classes, samples = data.examples.classes, [data, test] if test else [data]
+    matcher = Matcher(classes, settings.label_map or (), settings.positive is not None)
+    # Both samples are answered at once, so that one reading of the answers holds for both.
     if predictor:
-        name, most = predictor.name, settings.classifier_rows
-        found = [_from_predictor(sample, predictor, most, matcher, notes) for sample in samples]
+        name, ask = predictor.name, lambda rows: matcher.answers(predictor.scores(rows))
+        tried = [_tried_rows(sample, settings.classifier_rows, notes) for sample in samples]
+        texts = [row for examples, _ in tried for row in zip(*examples.texts, strict=True)]
+        scores = predictor.scores(texts)
+        notes += predictor.notes(texts)
     else:
-        column = data.examples.table.name(str(settings.predictions))
+        column, ask = data.examples.table.name(str(settings.predictions)), None
         name = f"the classifier behind “{column}”"
-        samples = [sample for sample in samples if column in sample.examples.table]
-        found = [_from_column(sample, settings, matcher) for sample in samples]
-    trials, (accuracy, *of_test) = [trial for trial, _ in found], [share for _, share in found]
+        tried = [(sample.examples, sample.parts.independent) for sample in samples]
+        scores = column_scores([rows for rows, _ in tried], column, settings.label_separator)
+    answers, (first, independent) = matcher.answers(scores), tried[0]
+    if not classes.multi_label:
+        checked = independent[:_ROWS_TO_CHECK]
+        truth = first.labels[checked] @ np.arange(len(classes.names))
+        check_reading(scores.take(checked), truth, matcher, classes, settings)
+    wholes = [
+        Trial(examples, answers.take(start + np.arange(len(examples))), ask)
+        for (examples, _), start in zip(tried, (0, len(first)), strict=False)
+    ]
+    trials = [whole.distinct(rows) for whole, (_, rows) in zip(wholes, tried, strict=True)]
+    accuracy, *of_test = (whole.accuracy for whole in wholes)
     notes += [*matcher.notes, FLATTERY]
     if accuracy.share.high < accuracy.chance:
         notes.append("It does worse than chance, so its labels may be swapped. See --label-map.")

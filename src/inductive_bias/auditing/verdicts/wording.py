@@ -5,6 +5,7 @@ from inductive_bias.auditing.verdicts.edits import moves_clearly
 from inductive_bias.auditing.verdicts.regions import MIN_TEST_ROWS
 from inductive_bias.rows import Region
 
+_NOTABLE = 0.05
 NOT_YET_A_FAULT = (
     "Reliance on a cue is not yet a fault: it may be a fair cue, as “excellent” is for praise. "
     "--test FILE, a second sample from where the model will be used, tells which cues hold there."
@@ -22,9 +23,15 @@ def _shares(link: Link, where: str) -> str:
     others = (
         "" if link.share_without is None else f", against {link.share_without:.0%} of the others"
     )
+    merged = ""
+    if link.distinct_share is not None and abs(link.distinct_share - link.share_with) > _NOTABLE:
+        merged = (
+            " The tests count near-duplicates once, which makes that "
+            f"{link.distinct_share:.0%} of {link.distinct_rows:,}."
+        )
     return (
         f"Of the {link.rows:,} rows {where} that have it, {link.share_with:.0%} are "
-        f"“{link.points_to}”{others}."
+        f"“{link.points_to}”{others}.{merged}"
     )
 
 
@@ -69,11 +76,12 @@ def model_evidence(found: CueFinding) -> list[str]:
     if (test := found.errors) is None:
         return sentences
     if test.s_only_excess:
+        merged = ", with near-duplicates counted once" * (test.rows != test.distinct_rows)
         sentences.append(
             f"Of {test.rows[Region.S_ONLY]:,} rows that have it and are not {target}, the model "
             f"gave {test.errors[Region.S_ONLY].value:.0%} that class, against "
             f"{test.errors[Region.NEITHER].value:.0%} of such rows without it: "
-            f"{test.s_only_excess.points}."
+            f"{test.s_only_excess.points}{merged}."
         )
     if found.rests_on_errors_alone:
         sentences.append(COMPANY)
@@ -88,9 +96,9 @@ def model_evidence(found: CueFinding) -> list[str]:
         )
     if found.verdict is Finding.INCONCLUSIVE and not sentences:
         sentences.append(
-            f"Only {test.rows[Region.S_ONLY]:,} of the tested rows have it and are not {target}, "
-            f"and {test.rows[Region.NEITHER]:,} neither have it nor are; a verdict needs "
-            f"{MIN_TEST_ROWS} of each."
+            f"Only {test.distinct_rows[Region.S_ONLY]:,} distinct rows have it and are not "
+            f"{target}, and {test.distinct_rows[Region.NEITHER]:,} neither have it nor are; "
+            f"a verdict needs {MIN_TEST_ROWS} of each."
         )
     return sentences
 
