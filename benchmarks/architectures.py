@@ -3,7 +3,8 @@
     python benchmarks/architectures.py [TYPE ...]
 
 Each must train, score a row the same alone and in a batch, and let LoRA and `top_layers` change
-its scores with the head held still.
+its scores with the head held still. Each probe must give a code, and a frozen one must see a row
+the same alone and in a batch.
 """
 
 import argparse
@@ -11,6 +12,7 @@ import string
 import tempfile
 import warnings
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -19,13 +21,14 @@ from tiny_configs import text_architectures, tiny_model
 from tokenizers import Tokenizer, models, pre_tokenizers
 
 from inductive_bias.errors import InputError
-from inductive_bias.rows import Region, Row, Splits
+from inductive_bias.rows import Feature, Region, Row, Splits
 from inductive_bias.settings import ModelSettings
 from inductive_bias.sweeps.experiment import Experiment
 from inductive_bias.trainers.choices import parse_settings
 from inductive_bias.trainers.encoding import texts_of
 from inductive_bias.trainers.models.checkpoints import quiet_transformers
 from inductive_bias.trainers.models.sources import first_line
+from inductive_bias.trainers.probes import PROBES
 
 ROWS = tuple(
     Row(" ".join(string.ascii_lowercase[start:][:length]), label, region)
@@ -71,6 +74,21 @@ def check(folder, method):
     return task.job.equal_lengths
 
 
+def check_probes(folder):
+    settings = {"model": folder, "preset": "quick", "precision": "fp32", "epochs": 1}
+    rows = [row._replace(sentence=f"{row.sentence} {end}") for end in "xyz" for row in ROWS]
+    for kind in PROBES:
+        chosen = settings | {"probe": kind.name, "out": Path(folder, "out")}
+        experiment = Experiment(parse_settings(ModelSettings, chosen))
+        record = experiment.probe("letters", "1", Feature.TARGET, rows, 0)
+        assert record.result.mdl_bits > 0, f"the {kind} probe gave no code"
+    encode = partial(experiment.runner.features.encode, record.job, pooling="mean", seed=0)
+    together = encode(texts_of(ROWS))
+    alone = torch.cat([encode(texts_of([row])) for row in ROWS])
+    moved = (alone - together).abs().max() / together.abs().max()
+    assert moved < 1e-3, f"a batch moves the features by {moved:.0e} of their size"
+
+
 def outcome(model_type):
     """One of passed, refused, failed and no tiny config, with what there is to say."""
     with tempfile.TemporaryDirectory() as folder, quiet_transformers(), warnings.catch_warnings():
@@ -81,6 +99,7 @@ def outcome(model_type):
             return "no tiny config", first_line(error)
         try:
             equal_lengths = [check(folder, method) for method in METHODS]
+            check_probes(folder)
         except InputError as error:
             return "refused", str(error)
         except Exception as error:

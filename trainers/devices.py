@@ -3,7 +3,7 @@
 import atexit
 import gc
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TypeVar
@@ -97,6 +97,38 @@ def _environment(changes: dict[str, str | None]) -> Iterator[None]:
         yield
     finally:
         apply(before)
+
+
+@contextmanager
+def _deterministic(*, warn_only: bool) -> Iterator[None]:
+    mode, benchmark = torch.get_deterministic_debug_mode(), torch.backends.cudnn.benchmark
+    workspace = os.environ.get("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
+    torch.use_deterministic_algorithms(True, warn_only=warn_only)
+    torch.backends.cudnn.benchmark = False
+    try:
+        with _environment({"CUBLAS_WORKSPACE_CONFIG": workspace}):
+            yield
+    finally:
+        torch.set_deterministic_debug_mode(mode)
+        torch.backends.cudnn.benchmark = benchmark
+
+
+def repeatably(work: Callable[[], _Value]) -> _Value:
+    """On CUDA a seed gives the same numbers only with deterministic algorithms.
+
+    `work` starts afresh if the model needs an operation that has none. Only warning from the start
+    would not do: attention then keeps its unrepeatable kernel.
+    """
+    if device_type() != "cuda":
+        return work()
+    try:
+        with _deterministic(warn_only=False):
+            return work()
+    except RuntimeError as error:
+        if "use_deterministic_algorithms" not in str(error):
+            raise
+    with _deterministic(warn_only=True):
+        return work()
 
 
 @contextmanager

@@ -10,6 +10,8 @@ import torch
 from inductive_bias.errors import OperationError
 from inductive_bias.trainers.devices import device_type
 
+# On a CPU and on Apple's MPS, torch raises a plain RuntimeError.
+_UNTYPED = ("CPUAllocator", "out of memory", "Invalid buffer size")
 _REMEDY = (
     "These need less: --method lora (with --probe one_pass), --gradient-checkpointing, "
     "a lower --max-length, and --precision bf16."
@@ -33,8 +35,8 @@ def memory_errors_explained() -> Iterator[None]:
     try:
         yield
     except (MemoryError, RuntimeError) as error:
-        # On a CPU, torch raises a plain RuntimeError.
-        if isinstance(error, MemoryError | torch.OutOfMemoryError) or "CPUAllocator" in str(error):
+        is_typed = isinstance(error, MemoryError | torch.OutOfMemoryError)
+        if is_typed or any(words in str(error) for words in _UNTYPED):
             raise OperationError(f"Out of memory. Finished jobs are kept. {_REMEDY}") from None
         raise
 

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
-from itertools import product
+from itertools import pairwise, product
 from typing import NamedTuple
 
 import torch
@@ -21,6 +21,7 @@ LEAST_COSINE = 0.99
 LEAST_GAIN = 1.25
 # Below this, a step is mostly overhead, and its timing mostly noise.
 _SHORTEST_STEP_SECONDS = 0.02
+_COARSE_TICK_SECONDS = 1e-4
 _SAMPLED_ENTRIES = 10_000_000
 _PLAIN_ROWS = tuple(
     Row(f"{who} who met the {whom} {did} on the way home.", number % 2, Region.BOTH)
@@ -50,10 +51,19 @@ def require_support(name: str) -> None:
         raise InputError("This GPU has no bf16. Use --precision fp32.")
 
 
+def _counts_finely(clock: Callable[[], float]) -> bool:
+    """On Windows a thread's clock ticks every 15.6 ms, though it reports a finer resolution."""
+    readings = [clock()]
+    while len(readings) < 4:
+        if (now := clock()) != readings[-1]:
+            readings.append(now)
+    return min(later - earlier for earlier, later in pairwise(readings)) < _COARSE_TICK_SECONDS
+
+
 def _seconds(work: Callable[[], object], repeats: int) -> float:
     """The least of several tries. On a CPU this thread's own time, which others cannot inflate."""
-    on_cpu = device_type() == "cpu"
-    clock, times = time.thread_time if on_cpu else time.perf_counter, []
+    on_cpu, times = device_type() == "cpu", []
+    clock = time.thread_time if on_cpu and _counts_finely(time.thread_time) else time.perf_counter
     for _ in range(repeats):
         started = clock()
         work()
@@ -108,6 +118,9 @@ def measure_precision(model: PreTrainedModel, readout: Readout, rows: Sequence[R
         with torch.random.fork_rng(devices=[]):
             seconds = _seconds(lambda: step(bf16), 2)
         model.eval()
+        for module in model.modules():
+            if isinstance(module, nn.RNNBase):  # cuDNN has no backward pass for one in eval mode.
+                module.train()
         step(bf16)
         return seconds, _gradient(model)
 

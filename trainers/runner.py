@@ -18,7 +18,7 @@ from inductive_bias.records import (
     Provenance,
 )
 from inductive_bias.rows import Row, Splits
-from inductive_bias.trainers.devices import device_name
+from inductive_bias.trainers.devices import device_name, repeatably
 from inductive_bias.trainers.finetuning import curve_sample, finetune
 from inductive_bias.trainers.job_trainer import JobTrainer
 from inductive_bias.trainers.probes.features import FeatureCache
@@ -47,18 +47,20 @@ class Runner:
 
     def probe(self, job: ProbeJob, rows: Sequence[Row]) -> ProbeRecord:
         started = time.monotonic()
-        code = measure_mdl(job, rows, self.recipe, self.features)
+        code = repeatably(lambda: measure_mdl(job, rows, self.recipe, self.features))
         return ProbeRecord(job, code, self._provenance(started))
 
     def finetune(
         self, job: FinetuneJob, splits: Splits, transfer: Sequence[MinimalPairs] = ()
     ) -> tuple[FinetuneRecord, JobTrainer]:
-        started = time.monotonic()
-        trainer = self.recipe.trainer(
-            job, splits.train, splits.validation, curve_sample(splits.test, job.protocol)
-        )
-        result = finetune(trainer, job.protocol, splits, transfer)
-        return FinetuneRecord(job, result, self._provenance(started)), trainer
+        started, curve = time.monotonic(), curve_sample(splits.test, job.protocol)
+
+        def work() -> tuple[FinetuneRecord, JobTrainer]:
+            trainer = self.recipe.trainer(job, splits.train, splits.validation, curve)
+            result = finetune(trainer, job.protocol, splits, transfer)
+            return FinetuneRecord(job, result, self._provenance(started)), trainer
+
+        return repeatably(work)
 
     def _provenance(self, started: float) -> Provenance:
         libraries = {name: version(name) for name in ("torch", "transformers", "peft", "numpy")}

@@ -13,8 +13,22 @@ from inductive_bias.trainers.encoding import Text, texts_of
 from inductive_bias.trainers.methods.head import Head
 from inductive_bias.trainers.models.pooling import pool
 from inductive_bias.trainers.recipe import Recipe
+from inductive_bias.trainers.speed.chunking import chunk_by_length
 
 _NO_TRAINING = Adaptation(Head.name)
+
+
+class _PaddingInTheWay(Exception):
+    """Nothing says which of a layer's positions stand for padding."""
+
+
+def _mask_for(states: Tensor, mask: Tensor) -> Tensor:
+    """Some layers have fewer positions than the text has tokens, as Funnel's do, or more."""
+    if states.shape[1] == mask.shape[1]:
+        return mask
+    if not mask.all():
+        raise _PaddingInTheWay
+    return mask.new_ones(states.shape[:2])
 
 
 class FeatureCache:
@@ -32,23 +46,33 @@ class FeatureCache:
     def forget(self) -> None:
         self._known.clear()
 
-    @torch.no_grad()
     def encode(self, job: ProbeJob, texts: Sequence[Text], pooling: str, seed: int) -> Tensor:
+        try:
+            return self._encode(job, texts, pooling, seed, pads=True)
+        except _PaddingInTheWay:
+            return self._encode(job, texts, pooling, seed, pads=False)
+
+    @torch.no_grad()
+    def _encode(
+        self, job: ProbeJob, texts: Sequence[Text], pooling: str, seed: int, *, pads: bool
+    ) -> Tensor:
         model, readout = self._recipe.model(_NO_TRAINING, seed, job.protocol.max_length)
         device = torch.device(device_type())
         body = model.base_model.to(device).eval()
         rows = readout.encoder.encode(texts)
         layers = self._recipe.checkpoint.layers + 1
         vectors: dict[int, Tensor] = {}
-        for chunk in readout.encoder.chunks(rows, device):
+        lengths, equal = [len(row.ids) for row in rows], readout.encoder.equal_lengths or not pads
+        for chunk in chunk_by_length(lengths, device.type, equal):
             batch = readout.encoder.collate([rows[index] for index in chunk], device)
             with torch.autocast(device.type, torch.bfloat16, job.precision == "bf16"):
                 output = body(**batch, output_hidden_states=True, return_dict=True)
             if len(output.hidden_states or ()) != layers:
                 self._gives_each_layer = False
             states = output.hidden_states if self._gives_each_layer else [output[0]] * layers
+            masks = [_mask_for(state, batch["attention_mask"]) for state in states]
             # Some models narrow their embeddings or last layer. Constant columns carry nothing.
-            pooled = [pool(state.float(), batch["attention_mask"], pooling).T for state in states]
+            pooled = [pool(s.float(), m, pooling).T for s, m in zip(states, masks, strict=True)]
             stacked = torch.nn.utils.rnn.pad_sequence(pooled).permute(2, 1, 0).cpu()
             vectors.update(zip(chunk, stacked, strict=True))
             self._recipe.on_rows(len(chunk) / 3)
