@@ -12,6 +12,7 @@ from architectures import outcome
         ("funnel", "rows of equal length"),  # its layers differ in length
         ("mamba", ""),  # has no classification class
         ("gemma3", ""),  # its first stack of layers is for images
+        ("gemma3n_text", ""),  # its layers hold several streams
         ("t5gemma", ""),  # nests its sizes
         ("mixtral", ""),  # routes to experts
     ],
