@@ -50,7 +50,7 @@ def f_score(counts: Mapping[Region, Confusion], regions: Iterable[Region] = F_RE
 
 
 def keyed_rows(splits: Splits, *, spare: bool) -> Splits:
-    """The rows whose hash is in a job's key.
+    """The rows of a pair whose hash is in a sweep's keys.
 
     Under spare scoring that leaves out the t-only rows, which its first records did not score.
     """

@@ -109,7 +109,7 @@ def _deterministic(*, warn_only: bool) -> Iterator[None]:
         with _environment({"CUBLAS_WORKSPACE_CONFIG": workspace}):
             yield
     finally:
-        torch.set_deterministic_debug_mode(mode)
+        torch.use_deterministic_algorithms(mode > 0, warn_only=mode == 1)
         torch.backends.cudnn.benchmark = benchmark
 
 

@@ -32,7 +32,7 @@ def write_dataset(
     rates = [*_prepared_rates(folder / _CARD), *more_rates]
     with dataset_output(folder).writing() as staged:
         configs = export_dataset(dataset, staged, rates)
-        write_atomically(staged / _CARD, str(dataset_card(dataset, configs, f"./{repo_id}")))
+        write_atomically(staged / _CARD, str(dataset_card(dataset, configs, "path/to/this/folder")))
     cache_export(dataset, folder, configs, repo_id)
     names = tuple(config["config_name"] for config in configs)
     return PreparedDataset(repo_id, configs[0]["version"], tuple(rates_named_in(names)), names)

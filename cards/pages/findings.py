@@ -10,7 +10,7 @@ from inductive_bias.analysis.studies import PairSummary, Study
 from inductive_bias.cards import score_words
 from inductive_bias.cards.wording import counted, plain
 from inductive_bias.metrics.correlation import CONFIDENCE, Correlation
-from inductive_bias.metrics.regions import MAX_BOTH_ERROR
+from inductive_bias.metrics.regions import MAX_BOTH_ERROR, SOLVED_F
 from inductive_bias.records import FinetuneRecord, Outcome, Record
 from inductive_bias.rows import Region
 
@@ -66,14 +66,13 @@ def overall(
 
 
 def _without_the_shortcut(pairs: Sequence[PairSummary]) -> Iterator[str]:
-    """At the rate that solved each pair."""
-    solved = (next((rate for rate in pair.rates if rate.solved), None) for pair in pairs)
-    errors = [rate.error(Region.T_ONLY) for rate in solved if rate and rate.has_t_only_rows]
+    solved = [rate for pair in pairs for rate in pair.rates if rate.solved and rate.has_t_only_rows]
+    errors = [rate.error(Region.T_ONLY) for rate in solved]
     if scored := [error for error in errors if error is not None]:
         yield (
-            f"On {sum(error > MAX_BOTH_ERROR for error in scored)} of the {len(scored)} solved "
-            f"with t-only rows scored, it still rejects over {MAX_BOTH_ERROR:.0%} of the good rows "
-            "that lack the shortcut."
+            f"Where F is above {SOLVED_F}, it still rejects over {MAX_BOTH_ERROR:.0%} of the good "
+            f"rows that lack the shortcut in {sum(error > MAX_BOTH_ERROR for error in scored)} of "
+            f"{counted(len(scored), 'scored case')}."
         )
     elif errors:
         yield "Good rows that lack the shortcut were not scored, so it may still demand it."

@@ -10,6 +10,7 @@ import transformers
 from audit_rows import key_reader, keyword_rows
 from datasets import ClassLabel, Dataset
 from peft import LoraConfig, get_peft_model
+from scipy.sparse import csr_array
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import FixedThresholdClassifier
@@ -58,6 +59,10 @@ def test_a_scikit_learn_model_of_several_labels_a_row():
     )
     model = make_pipeline(CountVectorizer(), OneVsRestClassifier(LogisticRegression(C=100)))
     assert accuracy({"text": TEXTS, "label": wanted.tolist()}, model.fit(TEXTS, wanted)) == 1
+    assert (
+        accuracy({"text": TEXTS, "label": wanted.tolist()}, model.fit(TEXTS, csr_array(wanted)))
+        == 1
+    )
 
 
 @pytest.mark.parametrize(

@@ -42,4 +42,4 @@ def test_it_is_in_the_table_the_json_the_csv_and_the_figure(records, error, outc
 @pytest.mark.parametrize(("error", "count"), [(0.95, 1), (0.05, 0)])
 def test_a_report_says_where_a_solved_pair_still_needs_the_shortcut(error, count):
     found = findings.of_study(*group_studies([with_t_only(finetune_record(), error)]), [])
-    assert f"On {count} of the 1 solved with t-only rows scored, it still rejects" in found
+    assert f"good rows that lack the shortcut in {count} of 1 scored case." in found

@@ -122,7 +122,8 @@ def test_an_upgrade_keeps_added_rates_and_serves_no_old_row(offline, tmp_path, m
     assert results == [folder / "ib" / "sva", folder / "mdl_probe"]
     (described,) = results.to_dict()["datasets"]
     assert (described["version"], described["rates"][-2:]) == ("7.0.0", [0.3, 0.5])
-    assert "--rates 0.3" in (folder / "ib" / "sva" / "README.md").read_text()
+    card = (folder / "ib" / "sva" / "README.md").read_text()
+    assert ("--rates 0.3" in card, "ib/sva" in card) == (True, False)
     for unnamed, added, stale in run_plainly(ATTEMPTS_PROGRAM, folder, tmp_path):
         assert "Config name is missing" in unnamed or "specify which configuration" in unnamed
         assert added == ["7.0.0", "New ", 150]

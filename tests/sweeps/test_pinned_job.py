@@ -12,10 +12,12 @@ from inductive_bias.datasets_scripts.splits import probe_rows, task_splits
 from inductive_bias.records import fingerprint, stored_form
 from inductive_bias.records.shipped import SHIPPED_RESULTS
 from inductive_bias.records.store import read_records
-from inductive_bias.rows import Region
+from inductive_bias.rows import Region, content_hash
 from inductive_bias.settings import ModelSettings
 from inductive_bias.settings.presets import PRESETS
 from inductive_bias.sweeps.experiment import Experiment
+from inductive_bias.sweeps.pair_rows import PairRows
+from inductive_bias.sweeps.plans import plan_pair
 from inductive_bias.trainers.choices import parse_settings
 
 (PAIR,) = resolve_pairs(["sva/lexical"])
@@ -53,9 +55,16 @@ def test_a_one_pass_probe(experiment):
 
 def test_t_only_rows_are_scored_and_the_key_is_that_of_the_shipped_records(experiment):
     splits = task_splits(PAIR, 0.5, validation_rows=200)
-    (task,) = experiment.finetune_tasks(PAIR.name, PAIR.version, 0.5, splits, [0])
+    (task,) = plan_pair(experiment, PairRows(PAIR, {}, {0.5: splits}), ()).tasks
+    assert task.splits == splits
     shipped = read_records([SHIPPED_RESULTS / "records/distilbert-distilbert-base-uncased.jsonl"])
     assert task.job.data_hash in {record.job.data_hash for record in shipped}
     few = task_splits(PAIR, 0, train_rows=32, validation_rows=16, test_rows=8)
     counts = experiment.finetune("p", "1", 0, few, 0).result.test
     assert {region: each.rows for region, each in counts.items()} == dict.fromkeys(Region, 8)
+
+
+def test_the_key_of_a_lesson_or_an_audit_holds_all_its_rows(experiment):
+    splits = task_splits(PAIR, 0, train_rows=32, validation_rows=16, test_rows=8)
+    (task,) = experiment.finetune_tasks("lesson/p", "1", 0, splits, [0])
+    assert task.job.data_hash == content_hash(*splits)

@@ -10,7 +10,6 @@ from typing import TypedDict, cast
 from inductive_bias.datasets_scripts.minimal_pairs import MinimalPairs
 from inductive_bias.errors import InputError
 from inductive_bias.files import check_writable
-from inductive_bias.metrics.regions import keyed_rows
 from inductive_bias.records import (
     Adaptation,
     FinetuneJob,
@@ -162,11 +161,17 @@ class Experiment:
         }
 
     def finetune_tasks(
-        self, pair: str, data_version: str, rate: float, splits: Splits, seeds: Sequence[int]
+        self,
+        pair: str,
+        data_version: str,
+        rate: float,
+        splits: Splits,
+        seeds: Sequence[int],
+        keyed: Splits | None = None,
     ) -> list[Task]:
-        keyed = keyed_rows(splits, spare=self.settings.protocol.spare_scoring)
+        """`keyed` has the rows whose hash names the job, if not all of `splits`."""
         job = FinetuneJob(
-            **self._task_fields(pair, data_version, keyed),
+            **self._task_fields(pair, data_version, keyed or splits),
             seed=0,
             learning_rate=self.learning_rate(self.adaptation),
             adaptation=self.adaptation,

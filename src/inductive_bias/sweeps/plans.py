@@ -8,6 +8,7 @@ from pathlib import Path
 
 from inductive_bias.analysis.studies import Study, summarise_pair
 from inductive_bias.datasets_scripts.minimal_pairs import MinimalPairs
+from inductive_bias.metrics.regions import keyed_rows
 from inductive_bias.records import FinetuneRecord, Probe, ProbeJob, Record, fingerprint
 from inductive_bias.settings import ProbeSettings, RunSettings, SweepSettings
 from inductive_bias.sweeps.dry_run import Estimate, estimate
@@ -20,6 +21,7 @@ from inductive_bias.trainers.runner import Task
 
 def plan_pair(experiment: Experiment, rows: PairRows, probes: Sequence[Probe]) -> PairPlan:
     name, version, seeds = rows.pair.name, rows.pair.version, experiment.settings.chosen_seeds
+    spare = experiment.settings.protocol.spare_scoring
     probing = [
         task
         for feature, probing_set in rows.probing.items()
@@ -27,7 +29,9 @@ def plan_pair(experiment: Experiment, rows: PairRows, probes: Sequence[Probe]) -
         for task in experiment.probe_tasks(name, version, feature, probing_set, seeds, probe)
     ]
     finetunes = {
-        rate: experiment.finetune_tasks(name, version, rate, splits, seeds)
+        rate: experiment.finetune_tasks(
+            name, version, rate, splits, seeds, keyed_rows(splits, spare=spare)
+        )
         for rate, splits in rows.tasks.items()
     }
     return PairPlan(name, version, probing, finetunes)

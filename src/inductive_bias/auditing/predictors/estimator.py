@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, issparse
 
 from inductive_bias.auditing.predictors.base import Predictor, plain_inputs, users_code
 from inductive_bias.auditing.predictors.reading import Reading
@@ -29,7 +29,8 @@ class EstimatorPredictor(Predictor):
 
     def _ask(self, method: str, rows: Sequence[Texts]) -> Any:
         with users_code(self.name):
-            return getattr(self.source, method)(plain_inputs(rows))
+            output = getattr(self.source, method)(plain_inputs(rows))
+        return output.toarray() if issparse(output) else output
 
     def _classes(self, width: int) -> tuple[str, ...]:
         """`classes_`, if it can name the columns of a matrix."""
