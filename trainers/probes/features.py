@@ -67,8 +67,8 @@ class FeatureCache:
             batch = readout.encoder.collate([rows[index] for index in chunk], device)
             with torch.autocast(device.type, torch.bfloat16, job.precision == "bf16"):
                 output = body(**batch, output_hidden_states=True, return_dict=True)
-            # A state of more than three dimensions holds several streams, as Gemma 3n's do.
-            if [state.ndim for state in output.hidden_states or ()] != [3] * layers:
+            # Some models give several streams a layer, in a fourth dimension or in a tuple.
+            if [getattr(state, "ndim", 0) for state in output.hidden_states or ()] != [3] * layers:
                 self._gives_each_layer = False
             states = output.hidden_states if self._gives_each_layer else [output[0]] * layers
             masks = [_mask_for(state, batch["attention_mask"]) for state in states]

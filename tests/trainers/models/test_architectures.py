@@ -13,6 +13,7 @@ from architectures import outcome
         ("mamba", ""),  # has no classification class
         ("gemma3", ""),  # its first stack of layers is for images
         ("gemma3n_text", ""),  # its layers hold several streams
+        ("pegasus_x", ""),  # gives a layer as a tuple
         ("t5gemma", ""),  # nests its sizes
         ("mixtral", ""),  # routes to experts
     ],
