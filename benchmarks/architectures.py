@@ -81,7 +81,7 @@ def check_probes(folder):
         chosen = settings | {"probe": kind.name, "out": Path(folder, "out")}
         experiment = Experiment(parse_settings(ModelSettings, chosen))
         record = experiment.probe("letters", "1", Feature.TARGET, rows, 0)
-        assert record.result.mdl_bits > 0, f"the {kind} probe gave no code"
+        assert record.result.mdl_bits > 0, f"the {kind.name} probe gave no code"
     encode = partial(experiment.runner.features.encode, record.job, pooling="mean", seed=0)
     together = encode(texts_of(ROWS))
     alone = torch.cat([encode(texts_of([row])) for row in ROWS])

@@ -11,9 +11,6 @@ from inductive_bias.auditing.fixing.outputs import Outputs
 from inductive_bias.auditing.fixing.plan import Plan
 from inductive_bias.auditing.fixing.results import Fix
 from inductive_bias.auditing.fixing.wording import label_names
-from inductive_bias.cards.hub.card_text import merge_cards
-from inductive_bias.cards.hub.contents import README
-from inductive_bias.cards.hub.fix_card import fix_card
 from inductive_bias.cards.pages.fix_report import fix_page
 from inductive_bias.cards.pages.fix_tables import suggestions_file, treated_table
 from inductive_bias.cards.pages.rendering import is_our_page
@@ -44,8 +41,8 @@ def _is_from_a_fix(path: Path) -> bool:
 
 def _output(folder: Path) -> Output:
     names = [path.as_posix() for path in (_NAMES.page, _NAMES.result, *_NAMES.tables)]
-    model = _NAMES.model.name
-    return Output(folder, names, [f"{model}/*"], _is_from_a_fix, merged=[f"{model}/{README}"])
+    patterns = [f"{_NAMES.model.name}/*"]
+    return Output(folder, names, patterns, _is_from_a_fix, merged=[_NAMES.card.as_posix()])
 
 
 def _delivered(outputs: Outputs) -> dict[str, Any] | None:
@@ -91,8 +88,10 @@ def check_same_subject(outputs: Outputs, plan: Plan, model: str) -> None:
 
 def write_fix(outcome: "Outcome", plan: Plan, outputs: Outputs) -> Fix:
     from inductive_bias.auditing.fixing.saving import save_classifier
+    from inductive_bias.cards.hub.card_text import merge_cards
+    from inductive_bias.cards.hub.fix_card import fix_card
 
-    fix, labels, card = outcome.fix, label_names(plan.examples.classes), outputs.model / README
+    fix, labels, card = outcome.fix, label_names(plan.examples.classes), outputs.card
     # A try that finds no remedy must not cost the model of one that did.
     output = replace(
         _output(outputs.folder), keeps_old=not fix.chosen and bool(_delivered(outputs))
@@ -107,7 +106,7 @@ def write_fix(outcome: "Outcome", plan: Plan, outputs: Outputs) -> Fix:
         is_stock = save_classifier(outcome.classifier, labels, new.model)
         earlier = card.read_bytes() if card.is_file() else None
         text = merge_cards(earlier, fix_card(fix, labels, is_stock=is_stock), str(outputs.model))
-        write_atomically(new.model / README, text)
+        write_atomically(new.card, text)
         helping = {remedy.name for remedy in fix.remedies if remedy.table}
         for remedy in plan.treatments:
             if remedy.name in helping:

@@ -32,6 +32,7 @@ from inductive_bias.cards.hub.contents import (
     digest_of,
 )
 from inductive_bias.errors import InputError
+from inductive_bias.files import file_sha256
 from inductive_bias.version import __version__
 
 # The Hub advises under 100.
@@ -56,8 +57,7 @@ def check_namespace(namespace: str) -> None:
 
 def _is_same_file(remote: RepoFile, content: Content) -> bool:
     if remote.lfs is not None and isinstance(content, Path):
-        with content.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest() == remote.lfs.sha256
+        return file_sha256(content) == remote.lfs.sha256
     data = as_bytes(content)
     if remote.lfs is not None:
         return hashlib.sha256(data).hexdigest() == remote.lfs.sha256

@@ -85,9 +85,8 @@ def _each_once(local: list[Record], downloads: Mapping[str, Path]) -> list[Recor
     if not downloads:
         return local
     own = {record.job.key: record for record in local}
-    remote = {
-        r.job.key: r for r in each_once(r for d in downloads.items() for r in _hub_records(*d))
-    }
+    found = (record for download in downloads.items() for record in _hub_records(*download))
+    remote = {record.job.key: record for record in each_once(found)}
     warn_of_differences(((own[key], remote[key]) for key in own.keys() & remote), "local")
     return [record for _, record in sorted((remote | own).items())]
 

@@ -1,17 +1,22 @@
-"""Writes that happen whole or not at all, and locks between processes."""
+"""Whole writes, versioned reads, digests, and locks between processes."""
 
 import errno
+import hashlib
+import json
 import os
 import tempfile
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import Any, TypeVar
 
 from inductive_bias.errors import InputError
 
 # What NFS and Lustre answer when they are mounted without locks.
 _NO_LOCKS = (errno.ENOLCK, errno.EOPNOTSUPP, errno.ENOTSUP)
+
+_T = TypeVar("_T")
 
 
 def partial_name() -> str:
@@ -19,7 +24,7 @@ def partial_name() -> str:
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
-    """For files named by a hash of what made them. All others go through `outputs.Output`."""
+    """It replaces whatever is there. Where that may be a user's, stage it in `outputs.Output`."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(partial_name())
     try:
@@ -30,6 +35,22 @@ def write_atomically(path: Path, content: str | bytes) -> None:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def read_versioned(path: Path, latest: int, parse: Callable[[dict[str, Any]], _T]) -> _T:
+    """For a JSON file that a command can do without, so that deleting it is a cure."""
+    try:
+        stored = json.loads(path.read_bytes())
+        if stored["format_version"] <= latest:
+            return parse(stored)
+    except (ValueError, KeyError, TypeError) as error:
+        raise InputError(f"{path} is damaged. Delete it, and run again.") from error
+    raise InputError(f"{path} was written by a later release. Upgrade inductive-bias.")
+
+
+def file_sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def check_writable(folder: str | Path) -> None:

@@ -1,6 +1,5 @@
 """The one way that commands write: replace only what they wrote, and nobody has changed since."""
 
-import hashlib
 import json
 import logging
 import os
@@ -12,7 +11,14 @@ from itertools import count
 from pathlib import Path
 
 from inductive_bias.errors import InputError, OperationError
-from inductive_bias.files import check_writable, locked, partial_name, write_atomically
+from inductive_bias.files import (
+    check_writable,
+    file_sha256,
+    locked,
+    partial_name,
+    read_versioned,
+    write_atomically,
+)
 from inductive_bias.text import plain
 
 FORMAT_VERSION = 1
@@ -31,26 +37,15 @@ def opens_with(path: Path, mark: bytes) -> bool:
         return mark in file.read(_OPENING_BYTES)
 
 
-def _digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
 def _files(folder: Path, patterns: Iterable[str]) -> set[str]:
     found = (path for pattern in patterns for path in folder.glob(pattern) if path.is_file())
     return {path.relative_to(folder).as_posix() for path in found}
 
 
-def _read_ledger(path: Path) -> dict[str, str]:
-    if not path.exists():
+def _read_ledger(folder: Path) -> dict[str, str]:
+    if not (path := folder / LEDGER).exists():
         return {}
-    try:
-        stored = json.loads(path.read_bytes())
-        if stored["format_version"] <= FORMAT_VERSION:
-            return dict(stored["files"])
-    except (ValueError, KeyError, TypeError) as error:
-        raise InputError(f"{path} is damaged. Delete it, and run again.") from error
-    raise InputError(f"{path} was written by a later release. Upgrade inductive-bias.")
+    return read_versioned(path, FORMAT_VERSION, lambda stored: dict(stored["files"]))
 
 
 def _arrivals(staged: Path, place: Path) -> Iterator[tuple[Path, Path]]:
@@ -95,24 +90,24 @@ class Output:
         for place in sorted({Path(name).parent for name in ("", *self.names)}):
             check_writable(self.folder / place)
         with locked(self.folder / _LOCK) if (self.folder / LEDGER).exists() else nullcontext():
-            self._outgoing(self.names)
+            self._outgoing(self.names, _read_ledger(self.folder))
 
     def written(self) -> set[str]:
         """Its files that are in the folder, changed or not."""
-        return self._present(self.names) & _read_ledger(self.folder / LEDGER).keys()
+        return self._present(self.names) & _read_ledger(self.folder).keys()
 
     def _present(self, names: Iterable[str]) -> set[str]:
         named = {name for name in names if os.path.lexists(self.folder / name)}
         return named | _files(self.folder, self.patterns)
 
-    def _outgoing(self, names: Collection[str]) -> dict[str, bool]:
+    def _outgoing(self, names: Collection[str], ledger: Mapping[str, str]) -> dict[str, bool]:
         """The files that must make way, each with whether it is safe to delete."""
-        ledger, present = _read_ledger(self.folder / LEDGER), self._present(names)
+        present = self._present(names)
         has_no_ledger, found = not present & ledger.keys(), {}
         for name in sorted(present):
             path = self.folder / name
             is_file = path.is_file() and not path.is_symlink()
-            if is_file and ledger.get(name) == _digest(path):
+            if is_file and ledger.get(name) == file_sha256(path):
                 found[name] = True
             elif is_file and (name in self.merged or (has_no_ledger and self.looks_ours(path))):
                 found[name] = False
@@ -147,16 +142,17 @@ class Output:
                 write_atomically(staged / name, content)
 
     def _swap(self, new: Path, old: Path) -> None:
-        folder, digests = self.folder, {name: _digest(new / name) for name in _files(new, ["**/*"])}
-        outgoing = self._outgoing({*self.names, *digests})
+        folder, earlier = self.folder, _read_ledger(self.folder)
+        digests = {name: file_sha256(new / name) for name in _files(new, ["**/*"])}
+        outgoing = self._outgoing({*self.names, *digests}, earlier)
         kept = [
             name
             for name, is_safe in outgoing.items()
-            if self.keeps_old or (not is_safe and _digest(folder / name) != digests.get(name))
+            if self.keeps_old or (not is_safe and file_sha256(folder / name) != digests.get(name))
         ]
         shelves = (folder / (KEPT_FOLDER + f"-{number}" * (number > 1)) for number in count(1))
         shelf = next(place for place in shelves if not os.path.lexists(place))
-        files = {n: held for n, held in _read_ledger(folder / LEDGER).items() if n not in outgoing}
+        files = {name: held for name, held in earlier.items() if name not in outgoing}
         ledger = {"format_version": FORMAT_VERSION, "files": files | digests}
         write_atomically(new / LEDGER, json.dumps(ledger, indent=1, sort_keys=True) + "\n")
         # Every old file leaves before a new one comes, so that not even a kill mixes the two.

@@ -10,7 +10,13 @@ from transformers import AutoConfig, PreTrainedConfig, PreTrainedModel, PreTrain
 
 from inductive_bias.errors import InputError
 from inductive_bias.trainers.models.checkpoints import load_tokenizer
-from inductive_bias.trainers.models.sources import Source, find_source, model_file, named_failure
+from inductive_bias.trainers.models.sources import (
+    Source,
+    find_source,
+    local_folder,
+    model_file,
+    named_failure,
+)
 
 _PREFIX = "base_model.model."
 _WHOLE_WEIGHTS = ("model.safetensors", "model.safetensors.index.json", "pytorch_model.bin")
@@ -27,10 +33,9 @@ class Adapter:
     def find(cls, model: str, revision: str | None, trust_remote_code: bool) -> Self | None:
         if not model_file(model, "adapter_config.json", revision):
             return None
-        if not (folder := Path(model).expanduser().resolve()).is_dir():
+        if not (folder := local_folder(model, revision)):
             return cls(model, model, revision, trust_remote_code)
-        if revision:
-            raise InputError(f"--revision is for Hub models, and {model} is a local folder.")
+        folder = folder.resolve()
         return cls(folder.name, str(folder), None, trust_remote_code)
 
     def base(self) -> Source:

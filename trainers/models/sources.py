@@ -1,6 +1,5 @@
 """Find a checkpoint, pin its revision, and say why when that fails."""
 
-import hashlib
 import inspect
 import json
 from collections.abc import Iterator
@@ -20,6 +19,7 @@ from transformers import (
 )
 
 from inductive_bias.errors import InputError, OperationError
+from inductive_bias.files import file_sha256
 from inductive_bias.records import fingerprint
 from inductive_bias.trainers.memory import memory_errors_explained
 from inductive_bias.trainers.models.layers import text_config
@@ -72,12 +72,8 @@ def _reads_tokens(config: PreTrainedConfig) -> bool:
 
 
 def _folder_hash(folder: Path) -> str:
-    digests = {}
-    for path in folder.iterdir():
-        if path.suffix in _MODEL_FILES and path.is_file():
-            with path.open("rb") as file:
-                digests[path.name] = hashlib.file_digest(file, "sha256").hexdigest()
-    return fingerprint(digests)
+    files = (path for path in folder.iterdir() if path.suffix in _MODEL_FILES and path.is_file())
+    return fingerprint({path.name: file_sha256(path) for path in files})
 
 
 def hub_file(name: str, filename: str, revision: str | None) -> Path:
@@ -123,12 +119,17 @@ def model_file(model: str, filename: str, revision: str | None) -> Path | None:
         return None
 
 
+def local_folder(model: str, revision: str | None) -> Path | None:
+    if not (folder := Path(model).expanduser()).is_dir():
+        return None
+    if revision:
+        raise InputError(f"--revision is for Hub models, and {model} is a local folder.")
+    return folder
+
+
 def find_source(model: str, revision: str | None, trust_remote_code: bool) -> Source:
-    folder = Path(model).expanduser()
     options: HubOptions = {"trust_remote_code": trust_remote_code}
-    if folder.is_dir():
-        if revision:
-            raise InputError(f"--revision is for Hub models, and {model} is a local folder.")
+    if folder := local_folder(model, revision):
         config_file = folder / "config.json"
         if not config_file.is_file():
             raise InputError(

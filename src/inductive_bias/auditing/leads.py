@@ -54,7 +54,7 @@ def merged(leads: Sequence[Lead], others: Sequence[Lead]) -> list[Lead]:
 
 def _link(data: Data, has: Mask, place: int, distinct: Tables) -> Link:
     names, inside = data.examples.classes.names, data.examples.members(place)
-    hits, having = float(distinct[0][0]), float(distinct[1][0])
+    hits, having = float(distinct.hits[0]), float(distinct.having[0])
     return Link(
         points_to=names[place],
         rows=int(has.sum()),

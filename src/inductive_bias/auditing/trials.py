@@ -33,7 +33,6 @@ class Trial:
     answers: Answers
     ask: Ask | None
     """`None` where the answers came in a column."""
-
     whole: "Trial | None" = None
     """Where these rows stand for groups of near-duplicates: every row."""
 

@@ -4,8 +4,7 @@ import json
 from collections.abc import Callable
 from pathlib import Path
 
-from inductive_bias.errors import InputError
-from inductive_bias.files import locked, write_atomically
+from inductive_bias.files import locked, read_versioned, write_atomically
 from inductive_bias.records import Adaptation, ModelIdentity, Protocol, fingerprint, stored_form
 from inductive_bias.records.store import Store
 from inductive_bias.trainers.precision import Precision
@@ -14,13 +13,9 @@ FORMAT_VERSION = 1
 
 
 def read_precision(path: Path) -> Precision:
-    try:
-        stored = json.loads(path.read_bytes())
-        if stored["format_version"] <= FORMAT_VERSION:
-            return Precision(stored["precision"], stored["reason"])
-    except (ValueError, KeyError, TypeError) as error:
-        raise InputError(f"{path} is damaged. Delete it, and run again.") from error
-    raise InputError(f"{path} was written by a later release. Upgrade inductive-bias.")
+    return read_versioned(
+        path, FORMAT_VERSION, lambda stored: Precision(stored["precision"], stored["reason"])
+    )
 
 
 def kept_precision(

@@ -54,11 +54,11 @@ def _is_harder_as_edits(score: RegionScore) -> bool:
     return difference(real, wilson(edits_right, score.rows - score.written_rows)).low > 0
 
 
-def _is_contradicted(board: Scoreboard, name: str, max_loss: float) -> bool:
+def _is_contradicted(board: Scoreboard, name: str, figures: Figures, max_loss: float) -> bool:
     """Edits may have wrong labels, and they flatter a model that trained on their like."""
-    figures, plain = board.figures(name), board.figures(PLAIN)
     if not figures.rests_on_edits:
         return False
+    plain = board.figures(PLAIN)
     # A few real rows need not show a gain, unless they show that the edits are unlike them.
     is_enough = figures.real_counterexamples >= MIN_TEST_ROWS
     needed = plain.real_right + (is_enough or any(map(_is_harder_as_edits, plain.regions)))
@@ -75,7 +75,7 @@ def _objection(board: Scoreboard, name: str, rivals: int, max_loss: float) -> st
         return "no better than chance"
     if (loss := -change.balanced_accuracy.value) > max_loss + _ROUNDING:
         return f"costs {100 * loss:.1f} points"
-    return CONTRADICTED if _is_contradicted(board, name, max_loss) else None
+    return CONTRADICTED if _is_contradicted(board, name, figures, max_loss) else None
 
 
 def choose(

@@ -53,11 +53,11 @@ def _rest_disagrees(rows: CuedRows, index: int) -> bool:
     sizes = [np.bincount(labels[side], minlength=shortcut.place + 1) for side in (~had, had)]
     if (sizes[0] >= MIN_TEST_ROWS).sum() < 2:
         return False
+    if min(size[shortcut.place] for size in sizes) < MIN_TEST_ROWS:
+        return False
     texts = [*(rows.texts[row] for row in lacking), *(copy.texts for copy in copies)]
     right = _guesses(texts, labels, np.arange(len(lacking))) == labels
     own = labels == shortcut.place
-    if min(size[shortcut.place] for size in sizes) < MIN_TEST_ROWS:
-        return False
     usual, bare = (wilson(int(right[own & s].sum()), int((own & s).sum())) for s in (~had, had))
     return difference(usual, bare).low > LEAST_DROP
 

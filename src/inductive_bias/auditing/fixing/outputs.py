@@ -15,6 +15,10 @@ class Outputs:
         return self.folder / "model"
 
     @property
+    def card(self) -> Path:
+        return self.model / "README.md"
+
+    @property
     def page(self) -> Path:
         return self.folder / "fix.html"
 

@@ -19,7 +19,7 @@ LEVEL = 0.95
 _DRAWS, _DRAWS_AT_ONCE = 4000, 250
 
 
-def _estimate(values: Floats, level: float, rows: float, lowest: int = 0) -> Estimate:
+def _estimate(values: Floats, level: float, rows: float, lowest: int) -> Estimate:
     """The first of `values` is the rows' own, and the others are from resamples.
 
     Resamples of rows that all agree never vary. But a share of rows that is too small to have shown
@@ -100,11 +100,9 @@ class Scoreboard:
         rows, weights = self._held_out.rows, self._held_out.balancing_weights
         regions, right = self._regions(name), self._right[name][rows.written]
         shares = [score.accuracy for score in regions if score.accuracy]
+        drawn = self._measures(self._resampled[name], LEVEL, 0)
         # Any region may be the worst in truth, and a small one leaves the most room for that.
-        drawn, lowest = (
-            self._measures(self._resampled[name], LEVEL, 0),
-            min(shares, key=lambda e: e.value),
-        )
+        lowest = min(shares, key=lambda share: share.value)
         worst = drawn.worst_region_accuracy
         low, high = min(worst.low, *(s.low for s in shares)), max(worst.high, lowest.high)
         measures = replace(

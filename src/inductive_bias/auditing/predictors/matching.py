@@ -76,7 +76,7 @@ class Matcher:
         self.notes: list[str] = []
 
     @property
-    def _is_told(self) -> bool:
+    def is_told(self) -> bool:
         return self._positive_named or bool(self._given)
 
     def _named(self, label: str) -> str | None:
@@ -142,7 +142,7 @@ class Matcher:
         if classes.against_rest:
             missing &= {classes.names[1]}
         lacks_one = independent and len(missing) == 1 and len(unmatched) < len(labels)
-        if lacks_one and not classes.several_a_row and (not unmatched or self._is_told):
+        if lacks_one and not classes.several_a_row and (not unmatched or self.is_told):
             return
         if unmatched and missing:
             # If one number fits no class, the others may be shifted too.

@@ -86,8 +86,8 @@ def check_reading(
     """`truth` has each row's class. What the user has said of the labels stands."""
     if scores.has_one_output and len(classes.names) == 2:
         place = classes.names.index(str(matcher.class_of(*scores.labels)))
-        is_told = settings.label_map or settings.positive is not None
-        _check_one_output(scores, truth == place, None if is_told else classes.names[1 - place])
+        other = None if matcher.is_told else classes.names[1 - place]
+        _check_one_output(scores, truth == place, other)
     elif not (matcher.by_threshold or settings.label_map or classes.several_a_row):
         rows = np.flatnonzero(scores.probabilities.sum(axis=1))
         if len(rows) > 1 and len(scores.labels) <= MAX_CLASSES:
