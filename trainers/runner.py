@@ -72,5 +72,6 @@ class Runner:
             processes=self._processes,
             parameters=self.recipe.checkpoint.parameters,
             family=self.recipe.checkpoint.family,
+            kernels="torch",
             versions={"inductive-bias": __version__, **libraries},
         )

@@ -108,6 +108,8 @@ class Provenance:
     """`encoder`, `decoder`, `encoder-decoder` or `LSTM`."""
     precision_reason: str | None = later(None)
     """Why `auto` chose the job's precision."""
+    kernels: str | None = later(None)
+    """What multiplied the linear layers: `torch` for its defaults, `oneDNN` or `emulated bf16`."""
 
 
 @dataclass(frozen=True)
