@@ -12,7 +12,8 @@ from inductive_bias.errors import InputError
 from inductive_bias.rows import Row
 from inductive_bias.trainers.speed.chunking import chunk_by_length
 
-Text = tuple[str, str | None]
+Text = tuple[str, ...]
+"""A row's one text, or its two."""
 
 
 class Encoded(NamedTuple):
@@ -26,8 +27,12 @@ class Encoded(NamedTuple):
         return {"input_ids": self.ids, "attention_mask": [1] * len(self.ids), **types}
 
 
+def text_of(sentence: str, second: str | None = None) -> Text:
+    return (sentence,) if second is None else (sentence, second)
+
+
 def texts_of(rows: Iterable[Row]) -> list[Text]:
-    return [(row.sentence, row.second_sentence) for row in rows]
+    return [text_of(row.sentence, row.second_sentence) for row in rows]
 
 
 class TextEncoder:
@@ -71,12 +76,10 @@ class TextEncoder:
             text = text.replace(token, f"{token[0]} {token[1:]}")
         return text
 
-    def _tokenize(self, texts: Sequence[Text], paired: bool) -> Iterable[Encoded]:
-        columns = [[self._as_text(first) for first, _ in texts]]
-        if paired:
-            columns.append([self._as_text(second or "") for _, second in texts])
-            if not self._marks_pairs:
-                columns = [["\n".join(both) for both in zip(*columns, strict=True)]]
+    def _tokenize(self, texts: Sequence[Text]) -> Iterable[Encoded]:
+        columns = [list(map(self._as_text, column)) for column in zip(*texts, strict=True)]
+        if not self._marks_pairs:
+            columns = [["\n".join(parts) for parts in zip(*columns, strict=True)]]
         room = self.max_length - len(self.suffix)
         whole = self.tokenizer(*columns, split_special_tokens=True, verbose=False)
         for index, ids in enumerate(whole["input_ids"]):
@@ -102,11 +105,11 @@ class TextEncoder:
 
     def encode(self, texts: Sequence[Text], checked: bool = True) -> list[Encoded]:
         new = [text for text in dict.fromkeys(texts) if text not in self._known]
-        for paired in (False, True):
-            group = [text for text in new if (text[1] is not None) == paired]
+        for parts in (1, 2):
+            group = [text for text in new if len(text) == parts]
             for start in range(0, len(group), 4096):
                 part = group[start : start + 4096]
-                self._known.update(zip(part, self._tokenize(part, paired), strict=True))
+                self._known.update(zip(part, self._tokenize(part), strict=True))
         rows = [self._known[text] for text in texts]
         if checked:
             self._check(rows)

@@ -1,18 +1,31 @@
 """One fine-tuning job: train on a pair at a rate, then score every region."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from inductive_bias.datasets_scripts.minimal_pairs import MinimalPairs
 from inductive_bias.metrics.regions import (
     MAX_TRAINING_ERROR,
     balanced_error,
+    confusion_by_region,
     keyed_rows,
     sampled_balanced_error,
 )
-from inductive_bias.records import FinetuneResult, Outcome, Protocol, TransferScore
+from inductive_bias.records import (
+    Confusion,
+    FinetuneJob,
+    FinetuneResult,
+    Outcome,
+    Protocol,
+    TransferScore,
+)
 from inductive_bias.rows import Region, Row, Splits
 from inductive_bias.trainers.encoding import texts_of
-from inductive_bias.trainers.job_trainer import JobTrainer
+from inductive_bias.trainers.learners.base import Learner
+from inductive_bias.trainers.learners.course import Course, Logits
+from inductive_bias.trainers.learners.labelled import LabelledRows
+from inductive_bias.trainers.recipe import Recipe
+from inductive_bias.trainers.scorer import Scorer
 
 CURVE_ROWS_PER_REGION = 25
 MAX_FIT_ROWS = 2000
@@ -36,8 +49,12 @@ def fit_sample(train: Sequence[Row], spare: bool = False) -> Sequence[Row]:
     return sorted(train, key=lambda row: row.region)[::stride]
 
 
-def _transfer_score(trainer: JobTrainer, pairs: MinimalPairs) -> TransferScore:
-    logits = trainer.logits([(sentence, None) for sentence in (*pairs.good, *pairs.bad)])
+def _count(rows: Sequence[Row], logits: Logits) -> dict[Region, Confusion]:
+    return confusion_by_region(rows, logits(texts_of(rows)).argmax(dim=1).tolist())
+
+
+def _transfer_score(learner: Learner, pairs: MinimalPairs) -> TransferScore:
+    logits = learner.logits([(sentence,) for sentence in (*pairs.good, *pairs.bad)])
     good, bad = (logits[:, 1] - logits[:, 0]).double().chunk(2)
     # Padding moves a logit by rounding errors, which must not decide between equal inputs.
     ranked = (good - bad > 1e-5).double() + ((good - bad).abs() <= 1e-5).double() / 2
@@ -46,24 +63,29 @@ def _transfer_score(trainer: JobTrainer, pairs: MinimalPairs) -> TransferScore:
 
 
 def finetune(
-    trainer: JobTrainer, protocol: Protocol, splits: Splits, transfer: Sequence[MinimalPairs] = ()
-) -> FinetuneResult:
-    trainer.train()
-    spare = protocol.spare_scoring
-    steps, curve = trainer.state.global_step, tuple(trainer.learning_curve)
-    every_text = texts_of(row for split in splits for row in split)
-    truncated = sum(row.truncated for row in trainer.readout.encoder.encode(every_text))
-    if not trainer.diverged:
-        train = trainer.score(fit_sample(splits.train, spare))[1]
+    job: FinetuneJob, splits: Splits, recipe: Recipe, transfer: Sequence[MinimalPairs] = ()
+) -> tuple[FinetuneResult, Scorer]:
+    watch, spare = (
+        partial(_count, curve_sample(splits.test, job.protocol)),
+        job.protocol.spare_scoring,
+    )
+    course = Course(job, *map(LabelledRows.of, splits[:2]), watch=watch)
+    learner = recipe.learner(course)
+    learner.train()
+    steps, curve, scorer = learner.state.global_step, tuple(course.curve.points), learner.scorer
+    truncated = scorer.count_truncated(texts_of(row for split in splits for row in split))
+    if not course.curve.diverged:
+        train = _count(fit_sample(splits.train, spare), learner.logits)
         # Scored apart, the other rows cannot move these by a rounding error.
-        keyed = keyed_rows(splits, spare=spare).test
-        test = trainer.score(keyed)[1]
-        if others := [row for row in splits.test if row.region not in test]:
-            test |= trainer.score(others)[1]
-        scores = {pairs.name: _transfer_score(trainer, pairs) for pairs in transfer}
-    if trainer.diverged:
-        return FinetuneResult(Outcome.DIVERGED, steps, {}, {}, curve, truncated_rows=truncated)
+        test = _count(keyed_rows(splits, spare=spare).test, learner.logits)
+        test |= _count([row for row in splits.test if row.region not in test], learner.logits)
+        scores = {pairs.name: _transfer_score(learner, pairs) for pairs in transfer}
+    if course.curve.diverged:
+        return FinetuneResult(Outcome.DIVERGED, steps, {}, {}, curve, {}, truncated), scorer
     error = sampled_balanced_error(train, splits.train) if spare else balanced_error(train)
     outcome = Outcome.OK if error <= MAX_TRAINING_ERROR else Outcome.DID_NOT_FIT
-    rows = trainer.rows_trained if protocol.skipping else None
-    return FinetuneResult(outcome, steps, test, train, curve, scores, truncated, rows_trained=rows)
+    rows = course.rows_trained if job.protocol.skipping else None
+    result = FinetuneResult(
+        outcome, steps, test, train, curve, scores, truncated, rows_trained=rows
+    )
+    return result, scorer

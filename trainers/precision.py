@@ -7,14 +7,13 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from transformers import PreTrainedModel
 
 from inductive_bias.errors import InputError
 from inductive_bias.rows import Region, Row
 from inductive_bias.trainers.devices import device_type
 from inductive_bias.trainers.encoding import texts_of
 from inductive_bias.trainers.models.half_storage import widened_again_for_backward
-from inductive_bias.trainers.readout import Readout
+from inductive_bias.trainers.scorer import Scorer
 from inductive_bias.trainers.speed.used_rows import training_only_rows
 
 LEAST_COSINE = 0.99
@@ -94,20 +93,18 @@ def _cosine(first: Tensor, second: Tensor) -> float:
     return torch.cosine_similarity(first.cpu().double(), second.cpu().double(), dim=0).item()
 
 
-def measure_precision(model: PreTrainedModel, readout: Readout, rows: Sequence[Row]) -> Precision:
+def measure_precision(scorer: Scorer, rows: Sequence[Row]) -> Precision:
     """On one batch of `rows`, or of plain sentences where a caller has none yet."""
     rows = rows or _PLAIN_ROWS
     if not _multiplies_faster_in_bf16():
         return Precision("fp32", "this hardware has no fast bf16")
-    device, encoder = torch.device(device_type()), readout.encoder
-    encoded = encoder.encode(texts_of(rows))
-    wanted = torch.tensor([readout.columns[row.label] for row in rows], device=device)
-    model.to(device)
+    model, readout, device = scorer.model, scorer.readout, scorer.device
+    encoded = scorer.encode(texts_of(rows))
+    wanted = torch.tensor([scorer.columns[row.label] for row in rows], device=device)
 
     def step(bf16: bool) -> None:
         model.zero_grad()
-        for chunk in encoder.chunks(encoded, device):
-            batch = encoder.collate([encoded[index] for index in chunk], device)
+        for chunk, batch in scorer.passes(encoded):
             with torch.autocast(device.type, torch.bfloat16, bf16):
                 scores = readout.scores(model, batch)
             nn.functional.cross_entropy(scores, wanted[chunk], reduction="sum").backward()

@@ -1,4 +1,4 @@
-"""How a model's output becomes the scores of labels 0 and 1: by a head, or by label words."""
+"""How a model's output becomes the scores of the classes: by a head, or by label words."""
 
 import inspect
 import math
@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from transformers import PreTrainedModel, PreTrainedTokenizerBase
 
 from inductive_bias.errors import InputError
-from inductive_bias.trainers.encoding import Encoded, TextEncoder
+from inductive_bias.trainers.encoding import TextEncoder
 from inductive_bias.trainers.models.layers import input_embeddings, text_config
 from inductive_bias.trainers.models.padding import padding_matters
 from inductive_bias.trainers.models.sources import named_failure
@@ -45,8 +45,8 @@ def _logits(output: tuple[Tensor, ...] | Mapping[str, Tensor]) -> Tensor:
 class Readout:
     """Reads a sequence classifier's head."""
 
-    columns: Sequence[int] = (0, 1)
-    """Where the two labels are among the scores."""
+    label_ids: Sequence[int] = ()
+    """Where the classes are among the scores, if there are other scores."""
 
     def __init__(self, encoder: TextEncoder) -> None:
         self.encoder, self._padding_checked = encoder, False
@@ -60,18 +60,6 @@ class Readout:
 
     def scores(self, model: Callable[..., Any], batch: dict[str, Tensor]) -> Tensor:
         return _logits(model(**batch))
-
-    @torch.no_grad()
-    def logits(self, model: nn.Module, rows: Sequence[Encoded]) -> Tensor:
-        """Rows x labels, on the CPU, in the order of `rows`."""
-        self.check_padding(model)
-        model.eval()
-        device = next(model.parameters()).device
-        logits = torch.empty(len(rows), len(self.columns))
-        for chunk in self.encoder.chunks(rows, device):
-            batch = self.encoder.collate([rows[index] for index in chunk], device)
-            logits[chunk] = self.scores(model, batch)[:, self.columns].cpu()
-        return logits
 
     def pads_left(self, model: nn.Module) -> bool:
         """For whole batches, which cannot do without padding."""
@@ -105,7 +93,7 @@ class LabelWordReadout(Readout):
                     f"The label word {word!r} is not one token of its own for this model. "
                     "Choose two common words with --label-words."
                 )
-        self.columns = [ids[0] for ids in tokens]
+        self.label_ids = [ids[0] for ids in tokens]
 
     def scores(self, model: Callable[..., Any], batch: dict[str, Tensor]) -> Tensor:
         ids, mask = batch["input_ids"], batch["attention_mask"]

@@ -3,7 +3,7 @@
 import inspect
 import math
 import warnings
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, ClassVar, cast
 
@@ -14,13 +14,10 @@ from torch.utils.data import DataLoader, Dataset
 from transformers import PreTrainedModel, PreTrainedTokenizerBase, Trainer, TrainingArguments
 from transformers.trainer_utils import EvalLoopOutput, PredictionOutput
 
-from inductive_bias.errors import InputError
 from inductive_bias.files import write_atomically
-from inductive_bias.metrics.regions import confusion_by_region
 from inductive_bias.records import Confusion, CurvePoint
-from inductive_bias.rows import Region, Row
+from inductive_bias.rows import Region
 from inductive_bias.trainers.devices import leave_group_at_exit, refuse_sharding
-from inductive_bias.trainers.encoding import Text, texts_of
 from inductive_bias.trainers.readout import Readout, make_readout
 from inductive_bias.trainers.regions.config import DEFAULT_MAX_LENGTH, RegionTrainerConfig
 from inductive_bias.trainers.regions.curve import LearningCurve
@@ -42,7 +39,6 @@ from inductive_bias.trainers.regions.reporting import (
     metrics_of,
     refuse_one_output,
 )
-from inductive_bias.trainers.regions.stopping import has_settled, should_stop
 
 Rows = Iterable[Item] | Dataset[Item]
 Sets = Rows | Mapping[str, Rows]
@@ -70,11 +66,10 @@ class RegionTrainer(Trainer):
         processing_class: PreTrainedTokenizerBase | None = None,
         *,
         curve_dataset: Rows | None = None,
-        readout: Readout | None = None,
         **trainer_arguments: Any,
     ) -> None:
         refuse_sharding(args)
-        self.diverged, self._readout, self._has_own_collator = False, readout, bool(data_collator)
+        self._readout: Readout | None = None
         self._seen: dict[int, Tensor] = {}
         self._evaluations: dict[str, Counts] = {}
         # `Trainer` asks here only whether there are such sets. They are read once there is a model.
@@ -101,9 +96,7 @@ class RegionTrainer(Trainer):
 
     def _adopt(self, model: PreTrainedModel) -> None:
         tokenizer = getattr(self, "processing_class", None)
-        if isinstance(tokenizer, PreTrainedTokenizerBase) and (
-            self.model_init is not None or not self._readout
-        ):
+        if isinstance(tokenizer, PreTrainedTokenizerBase):
             length = getattr(self.args, "max_length", DEFAULT_MAX_LENGTH)
             self._readout = make_readout(model, tokenizer, length)
         refuse_one_output(getattr(getattr(model, "config", None), "num_labels", None))
@@ -114,18 +107,14 @@ class RegionTrainer(Trainer):
         if self._readout is None:
             return self.data_collator
         alone = self.args.train_batch_size == self.args.eval_batch_size == 1
-        return Padder(self.readout.encoder.pad_id, not alone and self.readout.pads_left(self.model))
+        return Padder(
+            self._readout.encoder.pad_id, not alone and self._readout.pads_left(self.model)
+        )
 
     def call_model_init(self, trial: object = None) -> nn.Module:
         model = cast(PreTrainedModel, super().call_model_init(trial))
         self._adopt(model)
         return model
-
-    @property
-    def readout(self) -> Readout:
-        if self._readout is None:
-            raise InputError("To score sentences, pass a tokenizer as processing_class.")
-        return self._readout
 
     @property
     def _curve(self) -> LearningCurve:
@@ -161,13 +150,8 @@ class RegionTrainer(Trainer):
     ) -> Tensor:
         loss = super().training_step(model, inputs, num_items_in_batch)
         shared = self.accelerator.reduce(loss, "mean")
-        self._note_loss(shared.item() * self.current_gradient_accumulation_steps)
+        self._curve.note_loss(shared.item() * self.current_gradient_accumulation_steps)
         return loss
-
-    def _note_loss(self, loss_nats: float) -> None:
-        self._curve.recent_losses.append(loss_nats)
-        if not math.isfinite(loss_nats):
-            self.diverged = self.control.should_training_stop = True
 
     def prediction_step(
         self,
@@ -187,7 +171,7 @@ class RegionTrainer(Trainer):
         """Each row once, though processes fill their last batches with repeats."""
         seen = {n: logits for part in gather_object([self._seen]) for n, logits in part.items()}
         self._seen = {}
-        self.diverged |= not all(logits.isfinite().all() for logits in seen.values())
+        self._curve.diverged |= not all(logits.isfinite().all() for logits in seen.values())
         rows = [examples.rows[number] for number in seen]
         return count_answers(rows, [logits.tolist() for logits in seen.values()])
 
@@ -215,7 +199,8 @@ class RegionTrainer(Trainer):
         if isinstance(examples, Examples) and examples.has_regions and output.metrics is not None:
             self._evaluations[prefix] = counts = self._count_seen(examples)
             for name, value in metrics_of(counts).items():
-                output.metrics.setdefault(f"{prefix}_{name}", math.nan if self.diverged else value)
+                shown = math.nan if self._curve.diverged else value
+                output.metrics.setdefault(f"{prefix}_{name}", shown)
         return output
 
     def evaluate(
@@ -237,7 +222,9 @@ class RegionTrainer(Trainer):
                 f"_{next(iter(self.eval_dataset))}" if isinstance(self.eval_dataset, dict) else ""
             )
             loss = metrics[f"{metric_key_prefix}{first}_loss"]
-            self._follow_progress(loss, self._count(self._curve_examples))
+            self._curve.add(self.state, loss, self._count(self._curve_examples))
+            if self._curve.should_stop(self._patience, self._training_errors):
+                self.control.should_training_stop = True
         return metrics
 
     def predict(
@@ -251,36 +238,6 @@ class RegionTrainer(Trainer):
     def _training_errors(self) -> list[float]:
         counts = self._count(self._examples(self.train_dataset))  # type: ignore[arg-type]
         return [confusion.error for confusion in counts.values()]
-
-    def _follow_progress(self, validation_loss: float, test: dict[Region, Confusion]) -> None:
-        if self.diverged:
-            self.control.should_training_stop = True
-            return
-        self._curve.add(self.state, validation_loss, test)
-        losses = [point.validation_loss_nats for point in self.learning_curve]
-        if self._patience is None or not has_settled(losses, self._patience):
-            return
-        if should_stop(losses, self._patience, self._training_errors()):
-            self._stop_early()
-
-    def _stop_early(self) -> None:
-        self.control.should_training_stop = True
-
-    def logits(self, texts: Sequence[Text]) -> Tensor:
-        """Rows x 2. Each row is scored by one process, and every process gets them all."""
-        encoded, processes = self.readout.encoder.encode(texts), self.args.world_size
-        share = self.readout.logits(self.model, encoded[self.args.process_index :: processes])
-        logits = torch.empty(len(texts), 2)
-        for process, part in enumerate(gather_object([share])):
-            logits[process::processes] = part
-        self.diverged |= not bool(logits.isfinite().all())
-        return logits
-
-    def score(self, rows: Sequence[Row]) -> tuple[float, dict[Region, Confusion]]:
-        """The mean cross-entropy in nats, and each region's confusion counts."""
-        logits = self.logits(texts_of(rows))
-        loss = nn.functional.cross_entropy(logits, torch.tensor([row.label for row in rows]).long())
-        return loss.item(), confusion_by_region(rows, logits.argmax(dim=1).tolist())
 
     def create_model_card(self, *args: object, **kwargs: object) -> None:
         super().create_model_card(*args, **kwargs)  # type: ignore[arg-type]

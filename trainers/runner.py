@@ -19,11 +19,11 @@ from inductive_bias.records import (
 )
 from inductive_bias.rows import Row, Splits
 from inductive_bias.trainers.devices import device_name, repeatably
-from inductive_bias.trainers.finetuning import curve_sample, finetune
-from inductive_bias.trainers.job_trainer import JobTrainer
+from inductive_bias.trainers.finetuning import finetune
 from inductive_bias.trainers.probes.features import FeatureCache
 from inductive_bias.trainers.probes.probing import measure_mdl
 from inductive_bias.trainers.recipe import Recipe
+from inductive_bias.trainers.scorer import Scorer
 from inductive_bias.version import __version__
 
 
@@ -52,15 +52,10 @@ class Runner:
 
     def finetune(
         self, job: FinetuneJob, splits: Splits, transfer: Sequence[MinimalPairs] = ()
-    ) -> tuple[FinetuneRecord, JobTrainer]:
-        started, curve = time.monotonic(), curve_sample(splits.test, job.protocol)
-
-        def work() -> tuple[FinetuneRecord, JobTrainer]:
-            trainer = self.recipe.trainer(job, splits.train, splits.validation, curve)
-            result = finetune(trainer, job.protocol, splits, transfer)
-            return FinetuneRecord(job, result, self._provenance(started)), trainer
-
-        return repeatably(work)
+    ) -> tuple[FinetuneRecord, Scorer]:
+        started = time.monotonic()
+        result, scorer = repeatably(lambda: finetune(job, splits, self.recipe, transfer))
+        return FinetuneRecord(job, result, self._provenance(started)), scorer
 
     def _provenance(self, started: float) -> Provenance:
         libraries = {name: version(name) for name in ("torch", "transformers", "peft", "numpy")}

@@ -1,8 +1,7 @@
 """Save a fine-tuned model with what it takes to use it again, and load one."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,16 +12,16 @@ from inductive_bias.errors import InputError, OperationError
 from inductive_bias.records import Adaptation
 from inductive_bias.records.model_files import MANIFEST
 from inductive_bias.trainers.devices import device_type
+from inductive_bias.trainers.encoding import text_of
 from inductive_bias.trainers.methods import METHODS
 from inductive_bias.trainers.models.checkpoints import (
-    Checkpoint,
     load_tokenizer,
     quiet_transformers,
 )
 from inductive_bias.trainers.models.networks import TWO_LABELS
-from inductive_bias.trainers.models.sources import first_line, hub_file
-from inductive_bias.trainers.readout import LabelWordReadout, Readout, make_readout
-from inductive_bias.trainers.region_trainer import RegionTrainer
+from inductive_bias.trainers.models.sources import Source, first_line, hub_file
+from inductive_bias.trainers.readout import make_readout
+from inductive_bias.trainers.scorer import Scorer
 
 MODEL_FORMAT_VERSION = 1
 
@@ -36,10 +35,18 @@ class SavedModel:
     trust_remote_code: bool
 
 
-@contextmanager
-def saving_errors() -> Iterator[None]:
+def save_model(scorer: Scorer, source: Source | None, how: Adaptation, folder: Path) -> None:
+    encoder = scorer.readout.encoder
     try:
-        yield
+        manifest = {
+            "format_version": MODEL_FORMAT_VERSION,
+            "method": how.method,
+            "label_words": how.label_words,
+            "max_length": encoder.max_length,
+            **METHODS[how.method].save(scorer.model, folder, source),
+        }
+        encoder.tokenizer.save_pretrained(folder)
+        (folder / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
     except Exception as error:
         # The Rust writers of safetensors and tokenizers raise no OSError.
         if not isinstance(error, OSError) and "os error" not in str(error):
@@ -50,43 +57,18 @@ def saving_errors() -> Iterator[None]:
         ) from error
 
 
-def save_model(
-    trainer: RegionTrainer, checkpoint: Checkpoint, adaptation: Adaptation, folder: Path
-) -> None:
-    model = trainer.accelerator.unwrap_model(trainer.model, keep_fp32_wrapper=False)
-    with saving_errors():
-        manifest = {
-            "format_version": MODEL_FORMAT_VERSION,
-            "method": adaptation.method,
-            "label_words": adaptation.label_words,
-            "max_length": trainer.readout.encoder.max_length,
-            **METHODS[adaptation.method].save(model, folder, checkpoint.source),
-        }
-        checkpoint.tokenizer.save_pretrained(folder)
-        (folder / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
-
-
 class Classifier:
-    def __init__(self, model: PreTrainedModel, readout: Readout) -> None:
-        self.model, self._readout = model, readout
-        if not isinstance(readout, LabelWordReadout):
-            readout.columns = range(len(self.labels))
-
-    @property
-    def labels(self) -> tuple[str, ...]:
+    def __init__(self, scorer: Scorer) -> None:
+        self.model, self._scorer = scorer.model, scorer
+        self.labels = tuple(scorer.labels)
         """The names of the classes: "0" and "1", or for a model of `ib fix` the table's own."""
-        if isinstance(self._readout, LabelWordReadout):
-            return TWO_LABELS
-        return tuple(name for _, name in sorted((self.model.config.id2label or {}).items()))
 
     def probabilities(self, sentences: Sequence[str | tuple[str, str]]) -> list[list[float]]:
         """For each sentence, or pair of sentences, the probability of each of `labels`."""
         if isinstance(sentences, str):
             raise InputError("`predict` takes a list of sentences. Put this one in a list.")
-        texts = [(text, None) if isinstance(text, str) else text for text in sentences]
-        rows = self._readout.encoder.encode(texts)
-        self._readout.encoder.forget()
-        return self._readout.logits(self.model, rows).softmax(dim=1).tolist()
+        texts = [(text,) if isinstance(text, str) else text_of(*text) for text in sentences]
+        return [row.tolist() for row in self._scorer.probabilities(texts)]
 
     def predict(self, sentences: Sequence[str | tuple[str, str]]) -> list[float]:
         """The probability of label 1 for each sentence, or pair of sentences."""
@@ -96,6 +78,10 @@ class Classifier:
                 "Use `probabilities`, whose columns are `labels`."
             )
         return [row[1] for row in self.probabilities(sentences)]
+
+
+def labels_of(model: PreTrainedModel) -> list[str]:
+    return [str(name) for _, name in sorted((model.config.id2label or {}).items())]
 
 
 def _read_manifest(location: str) -> dict[str, Any]:
@@ -125,7 +111,10 @@ def load_classifier(
 
     `base` says where a LoRA adapter's base model is now, if it has moved.
     """
-    location = _location(model)
+    return Classifier(load_saved(_location(model), base, trust_remote_code))
+
+
+def load_saved(location: str, base: str | Path | None, trust_remote_code: bool) -> Scorer:
     manifest = _read_manifest(location)
     if (method := METHODS.get(manifest["method"])) is None:
         raise InputError(
@@ -139,4 +128,5 @@ def load_classifier(
         tokenizer = load_tokenizer(location, trust_remote_code=trust_remote_code)
         network = method.load(saved)
         readout = make_readout(network, tokenizer, manifest["max_length"], manifest["label_words"])
-    return Classifier(network.to(device_type()), readout)
+    labels = TWO_LABELS if readout.label_ids else labels_of(network)
+    return Scorer(network.to(device_type()), readout, labels)

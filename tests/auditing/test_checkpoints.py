@@ -12,8 +12,8 @@ from safetensors.torch import load_file, save_file
 
 from inductive_bias import InputError, audit
 from inductive_bias.settings.audit import AuditSettings
-from inductive_bias.trainers.classifiers.fresh import FreshClassifier
 from inductive_bias.trainers.classifiers.trained import load_trained
+from inductive_bias.trainers.kept_weights import load_weights
 
 NAMES = {"id2label": {0: "neg", 1: "pos"}, "initializer_range": 0.3}
 TEXTS = ["The aunt sings.", "No pilot who the old doctors admire ever thanks the nurse.", "yes"]
@@ -84,10 +84,10 @@ def test_two_texts_work_on_a_model_with_one_token_type(tiny_checkpoint):
 
 
 def test_weights_of_format_1_open():
-    classifier = FreshClassifier(torch.nn.Linear(1, 2), None, ("neg", "pos"), False, False)
+    model = torch.nn.Linear(1, 2)
     fixtures = Path(__file__).parents[1] / "trainers/fixtures"
-    assert classifier.load_weights(fixtures / "classifier_v1.safetensors")
-    assert (classifier.model.weight.tolist(), classifier.model.bias.tolist()) == (
+    assert load_weights(model, fixtures / "classifier_v1.safetensors")
+    assert (model.weight.tolist(), model.bias.tolist()) == (
         [[1], [2]],
         [3, 4],
     )

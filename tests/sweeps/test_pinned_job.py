@@ -19,6 +19,8 @@ from inductive_bias.sweeps.experiment import Experiment
 from inductive_bias.sweeps.pair_rows import PairRows
 from inductive_bias.sweeps.plans import plan_pair
 from inductive_bias.trainers.choices import parse_settings
+from inductive_bias.trainers.learners.course import Course
+from inductive_bias.trainers.learners.labelled import LabelledRows
 
 (PAIR,) = resolve_pairs(["sva/lexical"])
 
@@ -37,7 +39,8 @@ def test_the_preset():
 def test_a_fine_tunes_row_order_and_result(experiment):
     splits = task_splits(PAIR, 0, train_rows=512, validation_rows=16, test_rows=8)
     (task,) = experiment.finetune_tasks("p", "1", 0, splits, [0])
-    loader = experiment.runner.recipe.trainer(task.job, splits.train).get_train_dataloader()
+    course = Course(task.job, LabelledRows.of(splits.train))
+    loader = experiment.runner.recipe.learner(course).get_train_dataloader()
     order = [row for _ in range(2) for batch in loader for row in batch["step"].rows]
     assert hashlib.sha256(repr(order).encode()).hexdigest()[:12] == "d01a8686d6bb"
     result = experiment.complete(task).result

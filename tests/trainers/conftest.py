@@ -6,6 +6,8 @@ from inductive_bias.rows import Splits
 from inductive_bias.settings import ModelSettings
 from inductive_bias.sweeps.experiment import Experiment
 from inductive_bias.trainers.choices import parse_settings
+from inductive_bias.trainers.learners.course import Course
+from inductive_bias.trainers.learners.labelled import LabelledRows
 
 
 @pytest.fixture(scope="session")
@@ -19,9 +21,11 @@ class Bench(Experiment):
         return self.finetune_tasks("p", "1", 0.25, splits, [0])[0].job
 
     def trainer(self, train, **overrides):
-        return self.runner.recipe.trainer(
-            self.job(Splits(tuple(train), (), ())), train, **overrides
-        )
+        course = Course(self.job(Splits(tuple(train), (), ())), LabelledRows.of(train))
+        return self.runner.recipe.learner(course, **overrides)
+
+    def scorer(self):
+        return self.runner.recipe.scorer(self.adaptation, 0, self.settings.protocol.max_length)
 
 
 @pytest.fixture

@@ -31,7 +31,7 @@ def test_a_gpu_is_used_unless_the_cpu_is_asked_for(gpus, monkeypatch):
 
 def test_an_older_gpu_stays_in_fp32(gpus):
     gpus(bf16=False)
-    assert measure_precision(None, None, []) == ("fp32", "this hardware has no fast bf16")
+    assert measure_precision(None, []) == ("fp32", "this hardware has no fast bf16")
     with pytest.raises(InputError, match="no bf16"):
         require_support("bf16")
 

@@ -16,14 +16,14 @@ LANGUAGE_MODELS = ["gpt2", "gpt_neox", "llama", "t5", "bart"]
 )
 def test_a_rows_scores_are_the_same_alone_and_in_a_padded_batch(experiment, splits, kind, method):
     built = experiment(kind, method=method)
-    model, readout = built.runner.recipe.model(
-        built.adaptation, 0, built.settings.protocol.max_length
-    )
-    rows = readout.encoder.encode([*texts_of(splits.test), ("a </s> b <|endoftext|>", None)])
+    scorer = built.scorer()
+    model, readout = scorer.model, scorer.readout
+    texts = [*texts_of(splits.test), ("a </s> b <|endoftext|>",)]
+    rows = scorer.encode(texts)
     batch = readout.encoder.collate(rows, torch.device("cpu"))
     assert not batch["attention_mask"].all()
-    together = readout.scores(model.eval(), batch)[:, readout.columns]
-    alone = torch.cat([readout.logits(model, [row]) for row in rows])
+    together = readout.scores(model.eval(), batch)[:, scorer.columns]
+    alone = torch.cat([scorer.logits([text]) for text in texts])
     assert alone.std(dim=0).min() > 1e-5
     torch.testing.assert_close(together, alone, atol=1e-6, rtol=1e-4)
 
@@ -62,7 +62,7 @@ def test_a_control_token_in_a_sentence_is_text(experiment, kind, token):
 
 def test_long_texts_are_cut_counted_and_keep_their_answer_cue(experiment):
     encoder = experiment("gpt2", method="text_to_text", max_length=12).encoder
-    short, long = encoder.encode([("The", None), ("The aunt " * 40, None)])
+    short, long = encoder.encode([("The",), ("The aunt " * 40, None)])
     assert (short.truncated, long.truncated, len(long.ids)) == (False, True, 12)
     assert encoder.tokenizer.decode(long.ids).endswith("\nAnswer:")
 
@@ -70,12 +70,10 @@ def test_long_texts_are_cut_counted_and_keep_their_answer_cue(experiment):
 @pytest.mark.parametrize("kind", ["roberta", "bert", "bart"])
 def test_a_text_longer_than_the_model_can_read_is_cut(experiment, kind):
     built = experiment(kind, max_length=5000)
-    model, readout = built.runner.recipe.model(
-        built.adaptation, 0, built.settings.protocol.max_length
-    )
-    rows = readout.encoder.encode([("the aunt " * 1000, None)])
-    assert rows[0].truncated
-    assert readout.logits(model, rows).isfinite().all()
+    scorer = built.scorer()
+    texts = [("the aunt " * 1000,)]
+    assert scorer.count_truncated(texts) == 1
+    assert scorer.logits(texts).isfinite().all()
 
 
 @pytest.mark.parametrize("kind", ["bert", "gpt2", "t5"])

@@ -30,7 +30,8 @@ def test_cudnn_has_no_backward_pass_for_an_lstm_in_eval_mode(experiment, monkeyp
             tensor.register_hook(refuse)
 
     built = experiment(model="lstm", precision="fp32")
-    model, readout = built.runner.recipe.model(built.adaptation, 0, 256)
+    scorer = built.scorer()
+    model = scorer.model
     (lstm,) = (module for module in model.modules() if isinstance(module, torch.nn.LSTM))
     lstm.register_forward_hook(as_cudnn)
     monkeypatch.setattr(precision, "_multiplies_faster_in_bf16", lambda: True)
@@ -38,7 +39,7 @@ def test_cudnn_has_no_backward_pass_for_an_lstm_in_eval_mode(experiment, monkeyp
     rows = task_splits(
         PAIRS["toy/contains_1"], 0, train_rows=8, validation_rows=2, test_rows=2
     ).train
-    assert "too small" in precision.measure_precision(model, readout, rows).reason
+    assert "too small" in precision.measure_precision(scorer, rows).reason
 
 
 def test_mps_runs_out_of_memory_with_a_plain_error():

@@ -7,7 +7,7 @@ import pytest
 import torch
 
 from inductive_bias.errors import InputError
-from inductive_bias.sweeps.precision import read_precision
+from inductive_bias.sweeps.choices import read_precision
 from inductive_bias.trainers import precision
 
 FIXTURE = Path(__file__).parent / "fixtures" / "precision_v1.json"
@@ -44,7 +44,8 @@ def test_auto_says_which_and_why_and_the_record_holds_it(
 
 def test_a_model_that_rounding_ruins_stays_in_fp32(experiment, timings):
     built = experiment()
-    model, readout = built.runner.recipe.model(built.adaptation, 0, 256)
+    scorer = built.scorer()
+    model = scorer.model
     # Offsets that the softmax cancels, as in Pythia's attention, leave bf16 no digits for the rest.
     with torch.no_grad():
         for layer in model.bert.encoder.layer:
@@ -52,21 +53,21 @@ def test_a_model_that_rounding_ruins_stays_in_fp32(experiment, timings):
             layer.attention.self.key.weight *= 30
             layer.attention.self.key.bias += 3000
     timings(1, 0.1)
-    found = precision.measure_precision(model, readout, ())
+    found = precision.measure_precision(scorer, ())
     assert found.name == "fp32"
     assert "cosine" in found.reason
 
 
 def test_the_cosine_is_exact_for_a_large_model(experiment, timings, monkeypatch):
     built = experiment()
-    model, readout = built.runner.recipe.model(built.adaptation, 0, 256)
+    scorer = built.scorer()
     # As in a real gradient, a few entries are large, and a float32 sum loses the many small ones.
     sizes = torch.randn(5_000_000, generator=torch.Generator().manual_seed(0)).mul(1.5).exp()
     # The noise is at right angles to the gradient, so the cosine is 1 / sqrt(1 + 0.15²).
     gradients = [torch.cat([sizes, sizes]), torch.cat([1.15 * sizes, 0.85 * sizes])]
     monkeypatch.setattr(precision, "_gradient", lambda _: gradients.pop(0))
     timings(1, 0.1)
-    found = precision.measure_precision(model, readout, ())
+    found = precision.measure_precision(scorer, ())
     assert found.name == "fp32"
     assert "cosine of 0.989 " in found.reason
 
@@ -75,7 +76,8 @@ def test_steps_are_timed_with_dropout_and_compared_without(
     experiment, splits, timings, monkeypatch
 ):
     built = experiment()
-    model, readout = built.runner.recipe.model(built.adaptation, 0, 256)
+    scorer = built.scorer()
+    model = scorer.model
     for module in model.modules():
         if isinstance(module, torch.nn.Dropout):
             module.p = 0.5
@@ -85,7 +87,7 @@ def test_steps_are_timed_with_dropout_and_compared_without(
         precision, "_seconds", lambda work, _: (work(), seconds.pop(0) if model.training else 1)[1]
     )
     before = torch.get_rng_state()
-    found = precision.measure_precision(model, readout, splits.train[:16])
+    found = precision.measure_precision(scorer, splits.train[:16])
     assert "it is 2.5 times as fast" in found.reason
     assert torch.equal(torch.get_rng_state(), before)
 

@@ -162,9 +162,9 @@ def test_text_to_text_teaches_the_model_to_say_the_label_word(experiment, splits
     rows = [row._replace(sentence="good" if row.label else "bad") for row in splits.train]
     trainer = built.trainer(rows)
     trainer.train()
-    encoder = trainer.readout.encoder
+    encoder = trainer.scorer.readout.encoder
     for sentence, word in (("good", "yes"), ("bad", "no")):
-        batch = encoder.collate(encoder.encode([(sentence, None)]), trainer.args.device)
+        batch = encoder.collate(encoder.encode([(sentence,)]), trainer.args.device)
         said = trainer.model.eval().generate(**batch, max_new_tokens=1, do_sample=False)
         assert encoder.tokenizer.decode(said[0, -1]).strip() == word
 

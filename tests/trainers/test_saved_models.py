@@ -17,7 +17,7 @@ def train_and_save(built, splits, folder):
     trainer = built.trainer(splits.train)
     trainer.train()
     folder.mkdir()
-    save_model(trainer, built.checkpoint, built.adaptation, folder)
+    save_model(trainer.scorer, built.checkpoint.source, built.adaptation, folder)
     return trainer.logits(texts_of(splits.test)).softmax(dim=1)[:, 1].tolist()
 
 

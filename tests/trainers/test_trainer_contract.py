@@ -207,7 +207,10 @@ def test_metrics_predict_and_several_sets(build, splits):
     assert (found["eval_near_rows"], found["eval_far_rows"]) == (len(splits.validation), 16)
     assert "eval_far_s_only_error" in found
     predicted = ours.predict([{"sentence": row.sentence} for row in splits.test]).predictions
-    expected = ours.logits([(row.sentence, None) for row in splits.test]) + 100
+    batch = ours.processing_class(
+        [r.sentence for r in splits.test], padding=True, return_tensors="pt"
+    )
+    expected = ours.model(**batch).logits.detach() + 100
     torch.testing.assert_close(torch.tensor(predicted), expected)
 
 

@@ -1,1 +1,1 @@
-"""Classifiers of any number of classes: load a trained one, or fine-tune one."""
+"""Classifiers that someone else trained."""

@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Self, cast
 
 from peft import PeftConfig, PeftModel, load_peft_weights
-from torch import nn
 from transformers import AutoConfig, PreTrainedConfig, PreTrainedModel, PreTrainedTokenizerBase
 
 from inductive_bias.errors import InputError
@@ -72,10 +71,11 @@ class Adapter:
         saved = load_peft_weights(self.location, "cpu", revision=self.revision)
         return {name.removeprefix(_PREFIX) for name in saved}
 
-    def on(self, base: PreTrainedModel) -> nn.Module:
+    def on(self, base: PreTrainedModel) -> PreTrainedModel:
         doing = (
             f"Cannot put the adapter {self.name} on its base. If its head has other classes than "
             f"the base's {base.config.num_labels}, save the model's config.json beside it"
         )
         with named_failure(doing):
-            return PeftModel.from_pretrained(base, self.location, revision=self.revision)
+            adapted = PeftModel.from_pretrained(base, self.location, revision=self.revision)
+        return cast(PreTrainedModel, adapted)

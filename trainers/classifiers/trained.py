@@ -1,6 +1,7 @@
 """A classifier that someone else trained, used as it is: its head, its tokenizer, its labels."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import torch
@@ -15,7 +16,6 @@ from inductive_bias.errors import InputError
 from inductive_bias.records.model_files import MANIFEST
 from inductive_bias.settings import ModelSettings
 from inductive_bias.trainers.classifiers.adapters import Adapter
-from inductive_bias.trainers.classifiers.fresh import FreshClassifier
 from inductive_bias.trainers.devices import device_type
 from inductive_bias.trainers.encoding import Encoded, TextEncoder
 from inductive_bias.trainers.models.checkpoints import load_tokenizer, quiet_transformers
@@ -27,17 +27,14 @@ from inductive_bias.trainers.models.sources import (
     named_failure,
 )
 from inductive_bias.trainers.precision import require_support
-from inductive_bias.trainers.readout import LabelWordReadout, Readout, token_limit
-from inductive_bias.trainers.saved_models import load_classifier
+from inductive_bias.trainers.readout import Readout, token_limit
+from inductive_bias.trainers.saved_models import labels_of, load_saved
+from inductive_bias.trainers.scorer import Scorer
 
 _UNSTATED_LIMIT, _NO_LIMIT = 512, 10**6
 
 
-def _has_one_token_type(model: torch.nn.Module) -> bool:
-    return getattr(model.config, "type_vocab_size", None) == 1
-
-
-class StockClassifier(FreshClassifier):
+class StockScorer(Scorer):
     """Gives what `pipeline("text-classification")` gives for each text alone."""
 
     def encode(self, rows: Sequence[Texts]) -> list[Encoded]:
@@ -48,7 +45,7 @@ class StockClassifier(FreshClassifier):
             for more in (0, 1)
         )
         types = cut.get("token_type_ids")
-        if types is None or _has_one_token_type(self.model):
+        if types is None or getattr(self.model.config, "type_vocab_size", None) == 1:
             types = [None] * len(rows)
         return [
             Encoded(ids or [encoder.pad_id], kinds, len(more) > len(ids))
@@ -80,10 +77,6 @@ def _readout(
     return Readout(encoder)
 
 
-def _labels(model: PreTrainedModel) -> list[str]:
-    return [str(name) for _, name in sorted((model.config.id2label or {}).items())]
-
-
 def has_sigmoids(model: PreTrainedModel, name: str) -> bool:
     """Whether each output is a yes or no of its own, as `pipeline` reads the config."""
     if model.config.problem_type == "regression":
@@ -94,9 +87,7 @@ def has_sigmoids(model: PreTrainedModel, name: str) -> bool:
     return model.config.num_labels == 1 or model.config.problem_type == "multi_label_classification"
 
 
-def _stock(
-    name: str, source: Source, adapter: Adapter | None, settings: ModelSettings
-) -> FreshClassifier:
+def _stock(name: str, source: Source, adapter: Adapter | None, settings: ModelSettings) -> Scorer:
     require_support(settings.precision)
     own = adapter.tokenizer() if adapter else None
     tokenizer = own or load_tokenizer(source.location, **source.options)
@@ -114,27 +105,23 @@ def _stock(
                 "To fine-tune it afresh, pass it as --model."
             )
     readout = _readout(model, tokenizer, settings.max_length)
-    about = _labels(model), has_sigmoids(model, name), settings.precision == "bf16"
+    about = labels_of(model), has_sigmoids(model, name), settings.precision == "bf16"
     network = adapter.on(model) if adapter else model
-    return StockClassifier(network.to(device_type()), readout, *about)
+    return StockScorer(network.to(device_type()), readout, *about)
 
 
-def _saved(location: str, settings: ModelSettings) -> FreshClassifier:
+def _saved(location: str, settings: ModelSettings) -> Scorer:
     """One that this package saved, which may be an adapter or answer with words."""
     if settings.revision or settings.max_length or settings.precision != "auto":
         raise InputError(
             f"{location} runs as it was saved. Leave out --revision, --max-length and --precision."
         )
-    saved = load_classifier(location, trust_remote_code=settings.trust_remote_code)
-    model, readout = saved.model, saved._readout
-    if isinstance(readout, LabelWordReadout):
-        return FreshClassifier(model, readout, ("0", "1"), False, in_bf16=False)
-    return FreshClassifier(
-        model, readout, _labels(model), has_sigmoids(model, location), in_bf16=False
-    )
+    saved = load_saved(location, None, settings.trust_remote_code)
+    independent = not saved.readout.label_ids and has_sigmoids(saved.model, location)
+    return replace(saved, multi_label=independent)
 
 
-def load_trained(location: str, settings: ModelSettings) -> tuple[str, FreshClassifier]:
+def load_trained(location: str, settings: ModelSettings) -> tuple[str, Scorer]:
     """What to call the classifier in a folder or on the Hub, and the classifier."""
     with quiet_transformers():
         if model_file(location, MANIFEST, None):

@@ -1,7 +1,5 @@
 """The adaptation methods. Naming, checking and describing one never imports torch."""
 
-from typing import TYPE_CHECKING
-
 from inductive_bias.records import Adaptation
 from inductive_bias.records.jobs import ADAPTATION_FIELDS
 from inductive_bias.settings import ModelSettings, RunSettings
@@ -11,11 +9,6 @@ from inductive_bias.trainers.methods.lora import Lora
 from inductive_bias.trainers.methods.text_to_text import TextToText
 from inductive_bias.trainers.methods.top_layers import TopLayers
 from inductive_bias.trainers.registry import Registry, split_options
-
-if TYPE_CHECKING:
-    from transformers import PreTrainedModel
-
-    from inductive_bias.trainers.models.checkpoints import Network
 
 METHODS = Registry[Method]("method", [Full, Lora, TopLayers, Head, TextToText])
 
@@ -32,10 +25,6 @@ def adaptation_of(settings: ModelSettings) -> Adaptation:
     label = settings.name if isinstance(settings, RunSettings) else None
     options = split_options(values, ADAPTATION_FIELDS)
     return Adaptation(method.name, label=label, **options)  # type: ignore[arg-type]
-
-
-def adapt(network: "Network", adaptation: Adaptation) -> "PreTrainedModel":
-    return METHODS[adaptation.method].prepare(network, adaptation)
 
 
 def describe_method(adaptation: Adaptation) -> str:

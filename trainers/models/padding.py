@@ -26,7 +26,7 @@ def _move(scores: Scorer, model: nn.Module, encoder: TextEncoder, on_left: bool)
     bare = partial(type(model).forward, model)
     # A row of one unknown token over and over would hide what attention takes in.
     unknown = encoder.tokenizer.unk_token_id
-    (whole,) = encoder.encode([(_SENTENCE, None)], checked=False)
+    (whole,) = encoder.encode([(_SENTENCE,)], checked=False)
     ids = [
         token if unknown != token < encoder.vocabulary else place % len(encoder.tokenizer)
         for place, token in enumerate(whole.ids, start=_FIRST_PLAIN_ID)

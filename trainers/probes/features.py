@@ -8,7 +8,6 @@ from torch import Tensor
 from inductive_bias.errors import InputError
 from inductive_bias.records import Adaptation, ProbeJob
 from inductive_bias.rows import Region, Row
-from inductive_bias.trainers.devices import device_type
 from inductive_bias.trainers.encoding import Text, texts_of
 from inductive_bias.trainers.methods.head import Head
 from inductive_bias.trainers.models.pooling import pool
@@ -56,9 +55,8 @@ class FeatureCache:
     def _encode(
         self, job: ProbeJob, texts: Sequence[Text], pooling: str, seed: int, *, pads: bool
     ) -> Tensor:
-        model, readout = self._recipe.model(_NO_TRAINING, seed, job.protocol.max_length)
-        device = torch.device(device_type())
-        body = model.base_model.to(device).eval()
+        scorer = self._recipe.scorer(_NO_TRAINING, seed, job.protocol.max_length)
+        body, readout, device = scorer.model.base_model.eval(), scorer.readout, scorer.device
         rows = readout.encoder.encode(texts)
         layers = self._recipe.checkpoint.layers + 1
         vectors: dict[int, Tensor] = {}

@@ -12,6 +12,8 @@ from inductive_bias.records import Block, Outcome, ProbeJob, ProbeResult
 from inductive_bias.rows import Row
 from inductive_bias.trainers.devices import release_memory
 from inductive_bias.trainers.encoding import texts_of
+from inductive_bias.trainers.learners.course import Course
+from inductive_bias.trainers.learners.labelled import LabelledRows
 from inductive_bias.trainers.probes import PROBES
 from inductive_bias.trainers.probes.features import FeatureCache
 from inductive_bias.trainers.recipe import Recipe
@@ -45,10 +47,11 @@ class Probing:
     ) -> Floats:
         """Fine-tune a fresh model under the job's protocol, and score rows with it."""
         release_memory()
-        trainer = self.recipe.trainer(self.job, train, validation)
-        trainer.train()
-        logits = trainer.logits(texts_of(scored)).double().numpy()
-        if trainer.diverged:
+        course = Course(self.job, LabelledRows.of(train), LabelledRows.of(validation))
+        learner = self.recipe.learner(course)
+        learner.train()
+        logits = learner.logits(texts_of(scored)).double().numpy()
+        if course.curve.diverged:
             raise NonFiniteError
         return logits
 
@@ -57,11 +60,12 @@ class Probing:
 
         The pass that trains on a row also scores it, before its label has moved any weight.
         """
-        trainer = self.recipe.trainer(self.job, self.rows, batches=batches)
-        trainer.train()
-        if trainer.diverged:
+        course = Course(self.job, LabelledRows.of(self.rows), batches=batches)
+        self.recipe.learner(course).train()
+        if course.curve.diverged:
             raise NonFiniteError
-        return trainer.first_logits.double().numpy()
+        never_met = [np.nan, np.nan]
+        return np.array([course.first_logits.get(row, never_met) for row in range(len(self.rows))])
 
     def online_code(self, predict: Callable[[int, int], ArrayLike]) -> CodeLength:
         """`predict(sent, end)` gives natural-log probabilities for the rows `sent` to `end`.

@@ -1,5 +1,7 @@
 """The learning curve, kept where a checkpoint saves it."""
 
+import math
+from collections.abc import Callable
 from dataclasses import asdict
 from statistics import fmean
 
@@ -9,6 +11,7 @@ from transformers.trainer_callback import ExportableState
 
 from inductive_bias.records import Confusion, CurvePoint
 from inductive_bias.rows import Region
+from inductive_bias.trainers.regions import stopping
 
 _SAVED = TypeAdapter(tuple[list[CurvePoint], list[float]])
 
@@ -18,10 +21,17 @@ class LearningCurve(TrainerCallback, ExportableState):
         self.points: list[CurvePoint] = []
         self.recent_losses: list[float] = []
         """Of each step since the last point."""
+        self.diverged = False
+
+    def note_loss(self, loss_nats: float) -> None:
+        self.recent_losses.append(loss_nats)
+        self.diverged |= not math.isfinite(loss_nats)
 
     def add(
         self, state: TrainerState, validation_loss: float, test: dict[Region, Confusion]
     ) -> None:
+        if self.diverged:
+            return
         self.points.append(
             CurvePoint(
                 step=state.global_step,
@@ -32,6 +42,20 @@ class LearningCurve(TrainerCallback, ExportableState):
             )
         )
         self.recent_losses.clear()
+
+    def should_stop(self, patience: int | None, training_errors: Callable[[], list[float]]) -> bool:
+        """`training_errors` may be costly, so it is called only once the loss has settled."""
+        losses = [point.validation_loss_nats for point in self.points]
+        if patience is None or not stopping.has_settled(losses, patience):
+            return False
+        return stopping.should_stop(losses, patience, training_errors())
+
+    def on_step_end(
+        self, args: TrainingArguments, state: TrainerState, control: TrainerControl, **_: object
+    ) -> None:
+        control.should_training_stop |= self.diverged
+
+    on_evaluate = on_step_end
 
     def state(self) -> dict[str, object]:
         return {"curve": [list(map(asdict, self.points)), list(self.recent_losses)]}

@@ -13,7 +13,7 @@ from transformers import BatchEncoding, default_data_collator
 from inductive_bias.datasets_scripts.splits import MAX_ROWS
 from inductive_bias.errors import InputError, unknown_name
 from inductive_bias.rows import Region, Row
-from inductive_bias.trainers.encoding import TextEncoder
+from inductive_bias.trainers.encoding import TextEncoder, text_of
 
 Item = Row | Mapping[str, object]
 Columns = dict[str, object]
@@ -92,7 +92,7 @@ class Examples(Dataset[Example]):
     def __getitem__(self, number: int) -> Example:
         item = self.items[number]
         if "input_ids" not in item and self._encoder:
-            text = str(item["sentence"]), cast(str | None, item.get("second_sentence"))
+            text = text_of(str(item["sentence"]), cast(str | None, item.get("second_sentence")))
             item = item | self._encoder.encode([text])[0].columns
         kept = item.keys() if self._kept is None else self._kept
         example = Example({name: value for name, value in item.items() if name in kept})

@@ -44,4 +44,9 @@ class CoolDown(TrainerCallback):
     ) -> None:
         if self.steps_left is not None:
             self.steps_left -= 1
-            control.should_training_stop |= self.steps_left == 0
+        self.on_evaluate(args, state, control)
+
+    def on_evaluate(
+        self, args: TrainingArguments, state: TrainerState, control: TrainerControl, **_: object
+    ) -> None:
+        control.should_training_stop |= self.steps_left == 0

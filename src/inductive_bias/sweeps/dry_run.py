@@ -11,6 +11,8 @@ from inductive_bias.records import Adaptation, Job
 from inductive_bias.sweeps.experiment import Experiment
 from inductive_bias.trainers.devices import release_memory
 from inductive_bias.trainers.encoding import texts_of
+from inductive_bias.trainers.learners.course import Course
+from inductive_bias.trainers.learners.labelled import LabelledRows
 from inductive_bias.trainers.memory import memory_errors_explained, peak_bytes
 from inductive_bias.trainers.models.checkpoints import quiet_transformers
 from inductive_bias.trainers.runner import Task
@@ -60,10 +62,11 @@ class Clock:
         recipe.on_rows = lambda _: ticks.append(time.perf_counter())
         release_memory()
         with quiet_transformers(), memory_errors_explained():
-            trainer = recipe.trainer(replace(task.job, learning_rate=0.0), rows, batches=batches)
-            trainer.train()
+            job = replace(task.job, learning_rate=0.0)
+            learner = recipe.learner(Course(job, LabelledRows.of(rows), batches=batches))
+            learner.train()
             started = time.perf_counter()
-            trainer.logits(texts_of(rows))
+            learner.logits(texts_of(rows))
         scoring = (time.perf_counter() - started) / len(rows)
         steps = [end - start for start, end in pairwise(ticks)] or [0.0]
         full, single = fmean(steps[:TIMED_STEPS]), median(steps[-TIMED_STEPS:])

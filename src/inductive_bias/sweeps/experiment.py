@@ -4,6 +4,7 @@ import copy
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import TypedDict, cast
 
@@ -27,21 +28,22 @@ from inductive_bias.records.store import Store
 from inductive_bias.rows import Feature, Row, Splits, content_hash
 from inductive_bias.settings import ModelSettings
 from inductive_bias.settings.presets import LSTM_LEARNING_RATE, PRESETS
+from inductive_bias.sweeps.choices import Choices
 from inductive_bias.sweeps.claims import claimed
-from inductive_bias.sweeps.precision import kept_precision
-from inductive_bias.trainers.code_hash import code_hash
 from inductive_bias.trainers.devices import Team, release_memory
-from inductive_bias.trainers.encoding import texts_of
-from inductive_bias.trainers.job_trainer import JobTrainer
+from inductive_bias.trainers.encoding import TextEncoder, texts_of
+from inductive_bias.trainers.learners.base import Learner
+from inductive_bias.trainers.learners.code_hash import code_hash
+from inductive_bias.trainers.learners.own_trainer import as_learner
 from inductive_bias.trainers.memory import memory_errors_explained
 from inductive_bias.trainers.methods import METHODS, adaptation_of
 from inductive_bias.trainers.models.checkpoints import Checkpoint, quiet_transformers
-from inductive_bias.trainers.own_trainers import under_protocol
 from inductive_bias.trainers.precision import Precision, measure_precision, require_support
 from inductive_bias.trainers.probes import PROBES, probe_of
 from inductive_bias.trainers.recipe import Recipe
 from inductive_bias.trainers.runner import Runner, Task
 from inductive_bias.trainers.saved_models import save_model
+from inductive_bias.trainers.scorer import Scorer
 
 
 class _JobFields(TypedDict):
@@ -70,63 +72,63 @@ class Experiment:
         self.transfer, self._write_card = transfer, write_card
         self.adaptation = adaptation_of(settings)
         probe = probe_of(settings, self.adaptation)
-        self._own_trainers: dict[str, type[JobTrainer]] = {}
-        if trainer is not None:
-            self._adopt(trainer)
+        learners = {} if trainer is None else self._adopt(trainer)
         require_support(settings.precision)
-        # Shared with every variant, whose jobs must compare with this one's.
-        self._precisions = [] if settings.precision == "auto" else [Precision(settings.precision)]
         with quiet_transformers():
-            self._use(Checkpoint(settings))
-            # Built once now, so that a method which does not suit the model fails before any job.
-            _, readout = self.runner.recipe.model(self.adaptation, 0, settings.protocol.max_length)
-        self.encoder = readout.encoder
+            self.checkpoint = Checkpoint(settings)
+        recipe = Recipe(self.checkpoint, learners, settings.gradient_checkpointing)
+        self.runner = Runner(recipe, self.team.size if self.team.data_parallel else 1)
         self.default_probe = PROBES[probe.kind].fit_to(probe, self.checkpoint.layers)
-        self._current_pair = ""
+        stores = self.team.writes and not getattr(settings, "dry_run", False)
+        about = self.checkpoint.identity, settings.protocol, self.adaptation
+        self._choices = Choices(self.store, *about, stores)
+        self._precision = None if settings.precision == "auto" else Precision(settings.precision)
+        self._original, self._current_pair = self, ""
 
-    def _adopt(self, trainer: type) -> None:
-        combined = under_protocol(trainer)
+    def _adopt(self, trainer: type) -> dict[str, type[Learner]]:
+        learner = as_learner(trainer)
         if self.team.data_parallel or self.adaptation.label_words:
             raise InputError(
                 "A trainer of your own cannot go with --data-parallel, or with label words."
             )
         name = f"{trainer.__name__}@{code_hash(trainer)}"
-        self._own_trainers[name] = combined
         self.adaptation = replace(self.adaptation, trainer=name)
+        return {name: learner}
+
+    def _scorer(self) -> Scorer:
+        with quiet_transformers(), memory_errors_explained():
+            return self.runner.recipe.scorer(self.adaptation, 0, self.settings.protocol.max_length)
+
+    @cached_property
+    def encoder(self) -> TextEncoder:
+        """It takes the weights, and refuses a method that does not suit them."""
+        return self._scorer().readout.encoder if self._original is self else self._original.encoder
+
+    @cached_property
+    def _equal_lengths(self) -> bool:
+        return self.team.agree(self._choices.equal_lengths(lambda: self.encoder.equal_lengths))
 
     def precision(self, rows: Sequence[Row] = ()) -> Precision:
         """`auto` is decided on the first rows that a job is planned for."""
-        if not self._precisions:
-            protocol = self.settings.protocol
+        original = self._original
 
-            def measure() -> Precision:
-                with quiet_transformers(), memory_errors_explained():
-                    built = self.runner.recipe.model(self.adaptation, 0, protocol.max_length)
-                    return measure_precision(*built, rows[: min(protocol.batch_size, 32)])
+        def measure() -> Precision:
+            batch = rows[: min(original.settings.protocol.batch_size, 32)]
+            with quiet_transformers(), memory_errors_explained():
+                return measure_precision(original._scorer(), batch)
 
-            about = (self.store, self.checkpoint.identity, protocol, self.adaptation)
-            stores = self.team.writes and not getattr(self.settings, "dry_run", False)
-            chosen = self.team.agree(kept_precision(*about, measure, stores=stores))
+        if original._precision is None:
+            original._precision = chosen = self.team.agree(self._choices.precision(measure))
             require_support(chosen.name)
-            self._precisions.append(chosen)
             if self.team.is_main:
                 print(f"Precision is {chosen.name}: {chosen.reason}.", file=sys.stderr)
-        return self._precisions[0]
-
-    def _use(self, checkpoint: Checkpoint) -> None:
-        self.checkpoint = checkpoint
-        recipe = Recipe(
-            checkpoint,
-            own_trainers=self._own_trainers,
-            gradient_checkpointing=self.settings.gradient_checkpointing,
-        )
-        self.runner = Runner(recipe, self.team.size if self.team.data_parallel else 1)
+        return original._precision
 
     def variant(self, settings: ModelSettings, checkpoint: Checkpoint) -> "Experiment":
-        """Other seeds, epochs, folder or weights, with nothing loaded or checked again."""
+        """Other seeds, epochs, folder or weights. Its jobs must compare with the original's."""
         other = copy.copy(self)
-        other.settings, other.store = settings, Store(settings.out)
-        other._use(checkpoint)
+        other.settings, other.store, other.checkpoint = settings, Store(settings.out), checkpoint
+        other.runner = Runner(replace(self.runner.recipe, checkpoint=checkpoint))
         return other
 
     def learning_rate(self, adaptation: Adaptation) -> float:
@@ -143,8 +145,9 @@ class Experiment:
         return sum(row.truncated for row in self.encoder.encode(texts_of(rows)))
 
     def _task_fields(self, pair: str, data_version: str, splits: Splits) -> _JobFields:
-        tokens = [t for row in self.encoder.encode(texts_of(splits.train[:50])) for t in row.ids]
-        if 2 * tokens.count(self.encoder.tokenizer.unk_token_id) > len(tokens):
+        tokenizer, texts = self.checkpoint.tokenizer, texts_of(splits.train[:50])
+        tokens = [t for text in texts for t in tokenizer(" ".join(text), verbose=False).input_ids]
+        if 2 * tokens.count(tokenizer.unk_token_id) > len(tokens):
             raise InputError(
                 f"{self.checkpoint.identity.name} does not know most of the words of {pair}. "
                 "Choose a model for this language; 'lstm' reads only the toy pairs' symbols."
@@ -156,7 +159,7 @@ class Experiment:
             "data_version": data_version,
             "data_hash": content_hash(*splits),
             "precision": self.precision(splits.train).name,
-            "equal_lengths": self.encoder.equal_lengths,
+            "equal_lengths": self._original._equal_lengths,
             "epochs": self.settings.protocol.lstm_max_epochs if self.checkpoint.is_lstm else None,
         }
 
@@ -224,10 +227,11 @@ class Experiment:
         )
         return None if lacks_model else record
 
-    def check_outputs(self, jobs: Sequence[Job]) -> None:
-        """Refuse now what would keep these jobs from being stored."""
+    def check_ready(self, jobs: Sequence[Job]) -> None:
+        """Refuse now what would keep these jobs from being run or stored."""
         if jobs:
             check_writable(self.store.record_path(jobs[0]).parent)
+            _ = self.encoder
         for job in jobs if self._write_card else ():
             self.store.model_output(job).check()
 
@@ -256,10 +260,10 @@ class Experiment:
         job = task.job
         if isinstance(job, ProbeJob):
             return self.runner.probe(job, task.splits.train)
-        record, trainer = self.runner.finetune(job, task.splits, self.transfer)
+        record, scorer = self.runner.finetune(job, task.splits, self.transfer)
         if self._write_card and self.team.writes and record.result.outcome is not Outcome.DIVERGED:
             with self.store.model_output(job).writing() as staged:
                 folder = Store(staged).model_folder(job)
-                save_model(trainer, self.checkpoint, job.adaptation, folder)
+                save_model(scorer, self.checkpoint.source, job.adaptation, folder)
                 self._write_card(record, folder)
         return record

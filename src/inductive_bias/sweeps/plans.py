@@ -71,13 +71,11 @@ class Plan:
     def execute(self, on_record: Callable[[Record], None] | None = None) -> tuple[Study, ...]:
         """Run what is left, and give one study for each probe."""
         sweep = Sweep(self.experiment, self.tasks, on_record)
-        try:
+        with sweep.progress:
             if self.search:
                 sweep.search(self.pairs[self.share])
             else:
                 sweep.complete(self.tasks)
-        finally:
-            sweep.progress.close()
         return tuple(read_study(self.experiment, self.pairs, probe) for probe in self.probes)
 
     @property

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable
+from typing import Self
 
 from tqdm import tqdm
 
@@ -46,5 +47,8 @@ class Progress:
         self._left.pop(job.key, None)
         self._bar.total = self._bar.n + sum(self._left.values())
 
-    def close(self) -> None:
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
         self._bar.close()

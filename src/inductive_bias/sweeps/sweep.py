@@ -32,7 +32,7 @@ class Sweep:
     ) -> None:
         self._experiment, self._on_record = experiment, on_record
         pending = [task for task in tasks if experiment.finished(task.job) is None]
-        experiment.check_outputs([task.job for task in pending])
+        experiment.check_ready([task.job for task in pending])
         self.progress = Progress(pending, visible=experiment.team.is_main)
         experiment.runner.recipe.on_rows = self.progress.advance
 

@@ -42,15 +42,15 @@ class Pupil:
 
     def _teach(self) -> Network:
         with quiet_transformers():
-            record, trainer = self._teacher.runner.finetune(self._job, self.lesson_task.splits)
+            record, scorer = self._teacher.runner.finetune(self._job, self.lesson_task.splits)
         if record.result.outcome is Outcome.DIVERGED:
             raise OperationError(
                 f"Training diverged on the {self._job.pair}. Try a lower --learning-rate."
             )
         self._teacher.store.put(record)
-        # Into a clean copy: a trainer leaves its wrappers and its device on the model.
+        # Into a clean copy, which is on the CPU and knows its head.
         network = self._teacher.checkpoint.fresh(self._job.seed)
-        network.model.load_state_dict(trainer.accelerator.get_state_dict(trainer.model))
+        network.model.load_state_dict(scorer.model.state_dict())
         return network
 
     def lesson_record(self) -> FinetuneRecord:

@@ -26,7 +26,9 @@ def glove_lstm(folder, text=VECTORS, name="vectors.txt"):
 
 @pytest.fixture(scope="module")
 def symbolic():
-    return build_lstm("lstm", None)
+    return build_lstm(
+        "lstm",
+    )
 
 
 def test_each_symbol_is_its_own_token(symbolic):
@@ -148,6 +150,8 @@ def test_a_stock_trainer_teaches_it_contains_1(tmp_path):
 
 def test_wrong_names_and_stray_vectors_are_refused():
     with pytest.raises(InputError, match="Did you mean 'glove-lstm'"):
-        build_lstm("glove_lstm", None)
+        build_lstm(
+            "glove_lstm",
+        )
     with pytest.raises(InputError, match="glove-lstm"):
         build_lstm("lstm", "vectors.txt")

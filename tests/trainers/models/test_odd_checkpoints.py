@@ -38,7 +38,7 @@ def test_a_pad_token_past_the_embeddings_is_replaced_and_a_word_is_named(
     together = trainer.logits(texts_of(splits.test))
     torch.testing.assert_close(together[:1], trainer.logits(texts_of(splits.test[:1])))
     with pytest.raises(InputError, match="'zzyzx'"):
-        trainer.logits([("zzyzx", None)])
+        trainer.logits([("zzyzx",)])
 
 
 def test_texts_are_cut_to_few_positions_and_counted(experiment, tiny_checkpoint, splits):

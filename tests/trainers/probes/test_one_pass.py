@@ -83,7 +83,8 @@ def test_it_trains_by_the_runs_method(probed, monkeypatch, kind, method):
 
     monkeypatch.setattr(torch.optim.AdamW, "__init__", spy)
     record = built.probe("p", "1", "target", easy_rows(32), 0)
-    model, _ = built.runner.recipe.model(built.adaptation, 0, 256)
+    scorer = built.scorer()
+    model = scorer.model
     assert record.job.probe.adaptation.method == method
     assert trained == [sum(weight.requires_grad for weight in model.parameters())]
 

@@ -27,7 +27,7 @@ from inductive_bias.errors import InputError
 from inductive_bias.settings.audit import AuditSettings
 
 if TYPE_CHECKING:
-    from inductive_bias.trainers.classifiers.fresh import FreshClassifier
+    from inductive_bias.trainers.scorer import Scorer
 
 MAX_TRAIN_ROWS = 2000
 """For presets that set no number."""
@@ -44,14 +44,14 @@ class Fresh:
     measurement: Measurement | None = None
 
 
-def _ask(classifier: "FreshClassifier", classes: Classes, rows: Sequence[Texts]) -> Answers:
+def _ask(classifier: "Scorer", classes: Classes, rows: Sequence[Texts]) -> Answers:
     scores = scores_of_probabilities(
         classifier.probabilities(rows), classes.names, classes.multi_label
     )
     return Answers(scores.chosen, scores.probabilities)
 
 
-def _trial(classifier: "FreshClassifier", examples: Examples) -> Trial:
+def _trial(classifier: "Scorer", examples: Examples) -> Trial:
     ask = partial(_ask, classifier, examples.classes)
     return Trial(examples, ask(list(zip(*examples.texts, strict=True))), ask)
 

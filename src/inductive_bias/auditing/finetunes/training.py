@@ -1,30 +1,49 @@
 """The fine-tunes of one audit. Each keeps its weights, so that no later audit repeats it."""
 
+import hashlib
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from pathlib import Path
+from typing import cast
+
+import numpy as np
 
 from inductive_bias.auditing.finetunes.measurement import PAIR
-from inductive_bias.datasets_scripts.tables.examples import Classes, Examples
+from inductive_bias.auditing.remedies.base import Floats
+from inductive_bias.datasets_scripts.tables.examples import Classes, Examples, Mask
 from inductive_bias.errors import InputError
 from inductive_bias.files import check_writable
 from inductive_bias.records import FinetuneJob, fingerprint
 from inductive_bias.rows import Region, Row, Splits, content_hash
 from inductive_bias.settings.audit import AuditSettings
 from inductive_bias.sweeps.experiment import Experiment
-from inductive_bias.trainers.classifiers.finetuning import ClassTrainer, LabelledRows
-from inductive_bias.trainers.classifiers.fresh import FreshClassifier
-from inductive_bias.trainers.devices import device_type, repeatably
+from inductive_bias.sweeps.progress import Progress
+from inductive_bias.trainers.devices import repeatably
+from inductive_bias.trainers.kept_weights import load_weights, save_weights
+from inductive_bias.trainers.learners.course import Course
+from inductive_bias.trainers.learners.labelled import LabelledRows
 from inductive_bias.trainers.memory import memory_errors_explained
-from inductive_bias.trainers.methods import METHODS, adapt
 from inductive_bias.trainers.models.checkpoints import quiet_transformers
-from inductive_bias.trainers.readout import make_readout
+from inductive_bias.trainers.runner import Task
+from inductive_bias.trainers.scorer import Scorer
 
 WEIGHTS_FOLDER = "classifiers"
 
 
 def _labelled(examples: Examples) -> LabelledRows:
-    return LabelledRows(list(zip(*examples.texts, strict=True)), examples.labels.toarray() > 0)
+    matrix = examples.labels.toarray() > 0
+    labels = matrix if examples.classes.multi_label else matrix.argmax(axis=1)
+    return LabelledRows(list(zip(*examples.texts, strict=True)), labels)
+
+
+def _content(rows: LabelledRows) -> list[object]:
+    # Rounded, so that another machine's last bits do not repeat a finished fine-tune.
+    given = [None if part is None else part.round(4) + 0 for part in (rows.weights, rows.offsets)]
+    parts = (rows.labels, np.array(rows.regions), *given)
+    return [
+        rows.texts,
+        *(p if p is None else hashlib.sha256(p.tobytes()).hexdigest() for p in parts),
+    ]
 
 
 class Finetunes:
@@ -46,66 +65,57 @@ class Finetunes:
             f"@{model.requested_revision}" if model.requested_revision else ""
         )
 
-    def untrained(self, seed: int) -> FreshClassifier:
-        experiment, classes = self.experiment, self._classes
-        words = experiment.adaptation.label_words
-        frozen = METHODS[experiment.adaptation.method].freezes_body
-        network = experiment.checkpoint.fresh(seed, words is not None, classes.names, frozen)
-        length = self._settings.protocol.max_length
-        readout = make_readout(network.model, experiment.checkpoint.tokenizer, length, words)
-        readout.check_padding(network.model)
-        if self._settings.gradient_checkpointing:
-            network.model.gradient_checkpointing_enable({"use_reentrant": False})
-        model = adapt(network, experiment.adaptation).to(device_type())
-        in_bf16 = experiment.precision().name == "bf16"
-        return FreshClassifier(model, readout, classes.names, classes.multi_label, in_bf16)
+    def _untrained(self, task: Task) -> Scorer:
+        scorer = self.experiment.runner.recipe.untrained(task.job, self._classes.names)
+        return replace(scorer, multi_label=self._classes.multi_label)
 
-    def _path(self, key: str) -> Path:
-        return self._settings.folder / WEIGHTS_FOLDER / f"{key}.safetensors"
+    def _kept(self, key: str, task: Task, train: Callable[[], Scorer]) -> Scorer:
+        path = self._settings.folder / WEIGHTS_FOLDER / f"{key}.safetensors"
+        with quiet_transformers(), memory_errors_explained():
+            if path.exists() and load_weights((scorer := self._untrained(task)).model, path):
+                return scorer
+            self._say(f"Fine-tuning on {len(task.splits.train):,} rows with seed {task.job.seed}")
+            with Progress([task], visible=sys.stderr.isatty()) as progress:
+                self.experiment.runner.recipe.on_rows = progress.advance
+                progress.start(task.job)
+                scorer = train()
+            save_weights(scorer.model, path)
+        return scorer
 
-    def on_regions(self, splits: Splits, rate: float, seed: int) -> FreshClassifier:
+    def on_regions(self, splits: Splits, rate: float, seed: int) -> Scorer:
         """The very model whose errors the sweep's record for this rate holds."""
         experiment = self.experiment
         (task,) = experiment.finetune_tasks(PAIR, content_hash(*splits), rate, splits, [seed])
-        with quiet_transformers(), memory_errors_explained():
-            classifier = self.untrained(seed)
-            if not classifier.load_weights(self._path(task.job.key)):
-                self._say(f"Fine-tuning on {len(splits.train):,} rows with seed {seed}")
-                assert isinstance(task.job, FinetuneJob)
-                record, trainer = experiment.runner.finetune(task.job, splits)
-                classifier.model.load_state_dict(trainer.model.state_dict())
-                classifier.save_weights(self._path(task.job.key))
-                if experiment.finished(task.job) is None:
-                    experiment.store.put(record)
-        return classifier
+
+        def train() -> Scorer:
+            record, scorer = experiment.runner.finetune(cast(FinetuneJob, task.job), splits)
+            if experiment.finished(task.job) is None:
+                experiment.store.put(record)
+            return replace(scorer, labels=self._classes.names)
+
+        return self._kept(task.job.key, task, train)
 
     def on_classes(
         self,
         train: Examples,
         validation: Examples,
         seed: int,
-        trainer: Callable[..., ClassTrainer] = ClassTrainer,
-        variant: Sequence[object] = (),
-    ) -> FreshClassifier:
-        """`variant` says, in JSON values, all that another `trainer` does differently."""
-        experiment, parts = self.experiment, (_labelled(train), _labelled(validation))
-        rows = [Row(texts[0], 0, Region.NEITHER, *texts[1:]) for texts in parts[0].texts]
+        regions: Sequence[Mask] = (),
+        weights: Floats | None = None,
+        offsets: Floats | None = None,
+    ) -> Scorer:
+        """`regions` are those of each cue among the training rows."""
+        treated = replace(_labelled(train), regions=regions, weights=weights, offsets=offsets)
+        parts = treated, _labelled(validation)
+        rows = tuple(Row(texts[0], 0, Region.NEITHER, *texts[1:]) for texts in treated.texts)
         # The job says all that training depends on but the labels, and checks the language.
-        (task,) = experiment.finetune_tasks(PAIR, "classes", 0, Splits(tuple(rows), (), ()), [seed])
-        content = [
-            [part.texts, [list(map(int, a)) for a in part.labels.nonzero()]] for part in parts
-        ]
-        path = self._path(fingerprint([task.job.key, self._classes.names, content, *variant]))
+        (task,) = self.experiment.finetune_tasks(PAIR, "classes", 0, Splits(rows, (), ()), [seed])
 
-        def work() -> FreshClassifier:
-            classifier = self.untrained(seed)
-            if not classifier.load_weights(path):
-                self._say(f"Fine-tuning on {len(train):,} rows with seed {seed}")
-                rate = experiment.learning_rate(experiment.adaptation)
-                protocol = replace(task.job.protocol, max_epochs=task.job.max_epochs)
-                trainer(classifier, *parts, protocol, rate, seed).train()
-                classifier.save_weights(path)
-            return classifier
+        def learn() -> Scorer:
+            course = Course(task.job, *parts)
+            learner = self.experiment.runner.recipe.learner(course, self._untrained(task))
+            learner.train()
+            return learner.scorer
 
-        with quiet_transformers(), memory_errors_explained():
-            return repeatably(work)
+        key = fingerprint([task.job.key, self._classes.names, *map(_content, parts)])
+        return self._kept(key, task, lambda: repeatably(learn))

@@ -1,12 +1,8 @@
 """The models of one fix. Their weights are kept on disk, so only one need be in memory."""
 
-import hashlib
 from collections.abc import Callable, Sequence
-from typing import Any, cast
 
 import numpy as np
-from torch import Tensor
-from transformers import PreTrainedModel
 
 from inductive_bias.auditing.finetunes.sampling import MAX_VALIDATION_ROWS
 from inductive_bias.auditing.finetunes.training import Finetunes
@@ -16,16 +12,13 @@ from inductive_bias.auditing.fixing.results import Training
 from inductive_bias.auditing.predictors.matching import Answers
 from inductive_bias.auditing.predictors.scores import scores_of_probabilities
 from inductive_bias.auditing.remedies.base import Floats, Treatment
-from inductive_bias.auditing.remedies.losses import treated_losses
 from inductive_bias.auditing.trials import Trial
 from inductive_bias.datasets_scripts.tables.examples import Examples, Indices, Texts
 from inductive_bias.errors import InputError
 from inductive_bias.settings.fix import FixSettings
-from inductive_bias.trainers.classifiers.finetuning import ClassTrainer
-from inductive_bias.trainers.classifiers.fresh import FreshClassifier
 from inductive_bias.trainers.devices import release_memory
 from inductive_bias.trainers.methods import describe_method
-from inductive_bias.trainers.speed.used_rows import training_only_rows
+from inductive_bias.trainers.scorer import Scorer
 
 
 class NoLastLayerError(InputError):
@@ -35,7 +28,7 @@ class NoLastLayerError(InputError):
 class Model:
     """It answers each text once, however many of the tests ask."""
 
-    def __init__(self, classifier: FreshClassifier) -> None:
+    def __init__(self, classifier: Scorer) -> None:
         self.classifier = classifier
         self._known: dict[Texts, Floats] = {}
 
@@ -56,24 +49,6 @@ class Model:
         return Trial(examples, self.ask(list(zip(*examples.texts, strict=True))), self.ask)
 
 
-def _trainer_for(treatment: Treatment) -> type[ClassTrainer]:
-    class TreatedTrainer(ClassTrainer):
-        def loss_of(self, rows: Sequence[int], logits: Tensor) -> Tensor:
-            return treated_losses(treatment, list(rows), logits).sum()
-
-        def train(self, *args: Any, **kwargs: Any) -> Any:
-            used = {token for row in self._encoded for token in row.ids}
-            with training_only_rows(cast(PreTrainedModel, self.model), used):
-                return super().train(*args, **kwargs)
-
-    return TreatedTrainer
-
-
-def _digest(values: Floats | None) -> str | None:
-    # Rounded, so that another machine's last bits do not repeat a finished fine-tune.
-    return None if values is None else hashlib.sha256((values.round(4) + 0).tobytes()).hexdigest()
-
-
 class Models:
     def __init__(self, plan: Plan, settings: FixSettings, say: Callable[[str], None]) -> None:
         self._plan, self._settings, self._say = plan, settings, say
@@ -81,15 +56,16 @@ class Models:
         self._experiment = self._finetunes.experiment
         self._layers: dict[int, Layer] = {}
 
-    def _finetuned(self, treatment: Treatment) -> FreshClassifier:
+    def _finetuned(self, treatment: Treatment) -> Scorer:
         release_memory()
-        plan = self._plan
+        plan, rows = self._plan, treatment.rows
         return self._finetunes.on_classes(
-            treatment.rows.examples,
+            rows.examples,
             plan.examples.take(plan.splits["validation"][:MAX_VALIDATION_ROWS]),
             self._settings.seed,
-            _trainer_for(treatment),
-            [_digest(treatment.weights), _digest(treatment.offsets)],
+            [mask for cue in range(len(rows.shortcuts)) for mask in rows.regions(cue).values()],
+            treatment.weights,
+            treatment.offsets,
         )
 
     def plain(self) -> Model:

@@ -22,7 +22,7 @@ from inductive_bias.auditing.verdicts.judging import judged
 from inductive_bias.datasets_scripts.tables.examples import Indices
 from inductive_bias.errors import OperationError
 from inductive_bias.settings.fix import FixSettings
-from inductive_bias.trainers.classifiers.fresh import FreshClassifier
+from inductive_bias.trainers.scorer import Scorer
 
 _DID_NOT_LEARN = (
     "With the cue balanced, the plain model is no better than chance: it learned the shortcut "
@@ -33,7 +33,7 @@ _DID_NOT_LEARN = (
 @dataclass(frozen=True)
 class Outcome:
     fix: Fix
-    classifier: FreshClassifier
+    classifier: Scorer
     suggestions: list[Suggestion]
 
 

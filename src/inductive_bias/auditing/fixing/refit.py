@@ -8,11 +8,10 @@ import torch
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler
 from torch import Tensor, nn
-from tqdm import tqdm
 
 from inductive_bias.auditing.remedies.base import Floats, Treatment
 from inductive_bias.datasets_scripts.tables.examples import Texts
-from inductive_bias.trainers.classifiers.fresh import FreshClassifier
+from inductive_bias.trainers.scorer import Scorer
 
 _MOST_ROWS = 20_000
 _NEVER = -30.0
@@ -24,7 +23,7 @@ class Layer(NamedTuple):
     bias: Floats
 
 
-def last_layer(classifier: FreshClassifier) -> nn.Linear | None:
+def last_layer(classifier: Scorer) -> nn.Linear | None:
     """`None` for a head that does not end in a linear layer."""
     layers = [
         module
@@ -36,22 +35,19 @@ def last_layer(classifier: FreshClassifier) -> nn.Linear | None:
     return layers[-1] if layers else None
 
 
-@torch.no_grad()
-def _features(classifier: FreshClassifier, layer: nn.Linear, texts: Sequence[Texts]) -> Floats:
+def _features(classifier: Scorer, layer: nn.Linear, texts: Sequence[Texts]) -> Floats:
     def its_input(_: nn.Module, inputs: tuple[Tensor, ...], __: Tensor) -> Tensor:
         return inputs[0]
 
-    classifier.model.eval()
-    encoded, features = classifier.encode(texts), np.empty((len(texts), layer.in_features))
-    chunks = classifier.chunks(encoded)
+    features = np.empty((len(texts), layer.in_features))
     # A decoder picks each row's last position only after this layer, so the model runs on.
     with layer.register_forward_hook(its_input):
-        for chunk in tqdm(chunks, unit="batch", disable=None, leave=False, delay=2):
-            features[chunk] = classifier.scores([encoded[row] for row in chunk]).cpu().numpy()
+        for chunk, read in classifier.scores(texts, bar=True):
+            features[chunk] = read.cpu().numpy()
     return features
 
 
-def fit_layer(classifier: FreshClassifier, layer: nn.Linear, treatment: Treatment) -> Layer:
+def fit_layer(classifier: Scorer, layer: nn.Linear, treatment: Treatment) -> Layer:
     rows = np.random.default_rng(0).permutation(len(treatment.rows))[:_MOST_ROWS]
     features = _features(classifier, layer, [treatment.rows.texts[row] for row in rows])
     has_bias, classes = layer.bias is not None, layer.out_features

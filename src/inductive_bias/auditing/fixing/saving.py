@@ -1,7 +1,7 @@
 """The delivered model, as a folder that `pipeline` and `load_classifier` both open."""
 
-import json
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import cast
 
@@ -10,14 +10,13 @@ from torch import nn
 from torch.nn.utils import parametrize
 from transformers import PreTrainedModel
 
-from inductive_bias.records.model_files import MANIFEST
-from inductive_bias.trainers.classifiers.fresh import FreshClassifier
-from inductive_bias.trainers.methods.base import Full
+from inductive_bias.records import Adaptation
 from inductive_bias.trainers.models.checkpoints import quiet_transformers
-from inductive_bias.trainers.saved_models import MODEL_FORMAT_VERSION, saving_errors
+from inductive_bias.trainers.saved_models import save_model
+from inductive_bias.trainers.scorer import Scorer
 
 
-def save_classifier(classifier: FreshClassifier, labels: Sequence[str], folder: Path) -> bool:
+def save_classifier(classifier: Scorer, labels: Sequence[str], folder: Path) -> bool:
     """Whether `transformers` alone knows the model's class. An adapter is merged into its base."""
     # Merged into half-precision weights, most of an adapter would be rounded away.
     trained, encoder = classifier.model.float(), classifier.readout.encoder
@@ -30,14 +29,6 @@ def save_classifier(classifier: FreshClassifier, labels: Sequence[str], folder: 
     model.config.label2id = {name: place for place, name in enumerate(labels)}
     # So that `truncation=True` cuts a text where training did.
     encoder.tokenizer.model_max_length = encoder.max_length
-    manifest = {
-        "format_version": MODEL_FORMAT_VERSION,
-        "method": Full.name,
-        "label_words": None,
-        "max_length": encoder.max_length,
-    }
-    with quiet_transformers(), saving_errors():
-        model.save_pretrained(folder)
-        encoder.tokenizer.save_pretrained(folder)
-        (folder / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
+    with quiet_transformers():
+        save_model(replace(classifier, model=model), None, Adaptation(), folder)
     return not type(model).__module__.startswith("inductive_bias.")

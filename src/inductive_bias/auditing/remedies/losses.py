@@ -1,4 +1,4 @@
-"""A treatment's loss, for the fine-tunes of a fix and for a stock `Trainer`."""
+"""A treatment's loss, for a stock `Trainer`."""
 
 from collections.abc import Mapping
 
@@ -12,7 +12,7 @@ _FIRST_CODE = -101
 """Rows' codes count down from here. Classes are 0 and up, and -100 is a label to ignore."""
 
 
-def treated_losses(treatment: Treatment, rows: list[int], logits: Tensor) -> Tensor:
+def _treated_losses(treatment: Treatment, rows: list[int], logits: Tensor) -> Tensor:
     """Of each of the treatment's `rows`, in nats."""
     logits = logits.float()
     if treatment.offsets is not None:
@@ -42,7 +42,7 @@ class RemedyLoss:
         if logits.shape[-1] != classes:
             raise InputError(f"The model has {logits.shape[-1]} labels, and the rows {classes}.")
         if bool((labels <= _FIRST_CODE).all()):
-            losses = treated_losses(self._treatment, (_FIRST_CODE - labels).tolist(), logits)
+            losses = _treated_losses(self._treatment, (_FIRST_CODE - labels).tolist(), logits)
         elif logits.requires_grad:
             raise InputError("Replace the training set's label column with this loss's `labels`.")
         else:

@@ -1,30 +1,91 @@
 """A hash of what a user's class does: its code, and the helpers and constants that it names."""
 
+import ast
+import inspect
 import sys
 import sysconfig
 from collections.abc import Iterator, Mapping
+from dataclasses import fields, is_dataclass
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 
 from inductive_bias.records import fingerprint
 
 _LIBRARIES = [Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")]
-_BOOKKEEPING = {
-    *("__dict__", "__weakref__", "__doc__", "__module__", "__firstlineno__", "__annotations__"),
-    *("__static_attributes__", "__slotnames__", "_abc_impl"),
-}
 
 
 def code_hash(kind: type) -> str:
-    """Comments and line numbers do not count. Another version of Python gives another hash."""
+    """Comments, layout and the version of Python do not count."""
     return fingerprint(_Describer(kind.__module__).describe(kind))[:12]
 
 
-def _names(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
+def _nested(code: CodeType) -> Iterator[CodeType]:
+    yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _names(constant)
+            yield from _nested(constant)
+
+
+def _bytecode(code: CodeType) -> list[object]:
+    def spelled(constant: object) -> object:
+        return sorted(map(repr, constant)) if isinstance(constant, frozenset) else repr(constant)
+
+    return [
+        [c.co_code.hex(), c.co_names, [spelled(k) for k in c.co_consts if type(k) is not CodeType]]
+        for c in _nested(code)
+    ]
+
+
+def _syntax(node: object) -> object:
+    """`ast.dump` differs between versions, which add fields that are empty in older code."""
+    if isinstance(node, ast.Constant):
+        return ascii(node.value)
+    if isinstance(node, ast.JoinedStr):
+        return ["f", *(part for part in map(_syntax, node.values) if part != "''")]
+    if isinstance(node, ast.AST):
+        parts = {name: _syntax(part) for name, part in ast.iter_fields(node) if part}
+        return [type(node).__name__, parts]
+    return list(map(_syntax, node)) if isinstance(node, list) else node
+
+
+def _written(code: CodeType) -> object:
+    """Its source. Bytecode stands in where that is lost, or was edited since it was imported."""
+    try:
+        tree = ast.parse("".join(inspect.findsource(code)[0]))
+    except (OSError, SyntaxError):
+        return _bytecode(code)
+    line = code.co_firstlineno
+    # A file is compiled whole, and a notebook's cell statement by statement.
+    statement = [top for top in tree.body if (top.end_lineno or 0) >= line][:1]
+    compiled = (compile(module, "", "exec") for module in (tree, ast.Module(statement, [])))
+    now = [
+        found for module in compiled for found in _nested(module) if found.co_firstlineno == line
+    ]
+    definitions = [
+        _syntax(node)
+        for node in ast.walk(tree)
+        if isinstance(node, ast.FunctionDef | ast.Lambda)
+        and min(part.lineno for part in [node, *getattr(node, "decorator_list", ())]) == line
+    ]
+    if not definitions or _bytecode(code) not in map(_bytecode, now):
+        return _bytecode(code)
+    # Lambdas that share a line are told apart by their place in it.
+    return [
+        definitions,
+        list(map(_bytecode, now)).index(_bytecode(code)) if len(definitions) > 1 else 0,
+    ]
+
+
+def _is_written_out(kind: type, name: str, member: object) -> bool:
+    """As against what Python adds to a class, which each version does in its own way."""
+    if not (name.startswith("_") and name.endswith("_")):
+        return name not in ("_abc_impl", "_make", "_replace", "_asdict")
+    function = inspect.unwrap(member) if callable(member) else None
+    return (
+        isinstance(function, FunctionType)
+        and function.__module__ == kind.__module__
+        and "__create_fn__" not in function.__code__.co_qualname
+    )
 
 
 class _Describer:
@@ -59,8 +120,6 @@ class _Describer:
             return sorted(repr(describe(item)) for item in value)
         if isinstance(value, Mapping):
             return [[describe(key), describe(item, names)] for key, item in value.items()]
-        if isinstance(value, CodeType):
-            return [value.co_code.hex(), value.co_names, describe(value.co_consts)]
         if isinstance(value, ModuleType):
             used = {name: vars(value)[name] for name in sorted(names & vars(value).keys())}
             return describe(used, names) if self._is_users(value.__name__) else value.__name__
@@ -84,12 +143,19 @@ class _Describer:
 
     def _definition(self, value: type | FunctionType) -> object:
         if not self._is_users(value.__module__):
-            return f"{value.__module__}.{value.__qualname__}"
+            return [str(value.__module__).partition(".")[0].lstrip("_"), value.__qualname__]
         if isinstance(value, type):
-            members = {name: item for name, item in vars(value).items() if name not in _BOOKKEEPING}
-            return self.describe([value.__bases__, members])
-        names = frozenset(_names(value.__code__))
+            members = {
+                name: item
+                for name, item in vars(value).items()
+                if _is_written_out(value, name, item)
+            }
+            specs = fields(value) if is_dataclass(value) else ()
+            return self.describe(
+                [value.__bases__, members, [(f.name, f.default_factory) for f in specs]]
+            )
+        names = frozenset(name for code in _nested(value.__code__) for name in code.co_names)
         named = {name: value.__globals__[name] for name in sorted(names & value.__globals__.keys())}
         enclosed = [cell.cell_contents for cell in value.__closure__ or ()]
-        own = [value.__code__, value.__defaults__, value.__kwdefaults__, enclosed]
+        own = [_written(value.__code__), value.__defaults__, value.__kwdefaults__, enclosed]
         return [self.describe(own), self.describe(named, names)]

@@ -1,6 +1,6 @@
 """A user's own `Trainer` subclass, under a job's protocol."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import ExitStack
 from typing import cast
 
@@ -9,31 +9,32 @@ from torch.utils.data import DataLoader
 from transformers import Trainer
 
 from inductive_bias.errors import InputError
-from inductive_bias.trainers.job_trainer import JobTrainer
+from inductive_bias.trainers.learners.base import Learner
+from inductive_bias.trainers.learners.course import Step
 from inductive_bias.trainers.readout import logits_of
 from inductive_bias.trainers.region_trainer import RegionTrainer
-from inductive_bias.trainers.regions.examples import Batch, Columns, Examples
+from inductive_bias.trainers.regions.curve import LearningCurve
+from inductive_bias.trainers.regions.examples import Columns, Examples
 
 
-class _HookedJobTrainer(JobTrainer):
+class _OwnTrainer(Learner, RegionTrainer):
     """Whole batches go through the stock step, so the user's loss, collator and optimiser act.
 
-    The protocol follows them from the model's side: it reads the logits, and weights their
-    gradient where rows stand for skipped ones.
+    The course follows them from the model's side: it reads the logits, and weights their gradient.
     """
 
-    def _own_collator(self) -> Callable[[list[Columns]], Batch]:
-        return RegionTrainer._own_collator(self)
+    @property
+    def _curve(self) -> LearningCurve:
+        return self.course.curve
 
-    def _collate(self, rows: list[int]) -> object:
-        self._step = self._plan_step(rows)
-        examples = cast(Examples, self.train_dataset)
-        return self.data_collator([cast(Columns, examples[number]) for number in self._step.rows])
+    def _collate(self, step: Step) -> object:
+        self._step, examples = step, cast(Examples, self.train_dataset)
+        return self.data_collator([cast(Columns, examples[number]) for number in step.rows])
 
     def get_train_dataloader(self) -> DataLoader[int]:
         if type(self)._get_train_sampler is Trainer._get_train_sampler:
-            return self._loader(self._collate)
-        return self._loader(self._collate, sampler=self._get_train_sampler(self.train_dataset))
+            return self.course.loader(self._collate)
+        return self.course.loader(self._collate, self._get_train_sampler(self.train_dataset))
 
     def _before_forward(self, model: nn.Module, _: object) -> None:
         if model.training:
@@ -51,13 +52,12 @@ class _HookedJobTrainer(JobTrainer):
                 f"The trainer passed the model {len(logits)} rows for a batch of {len(rows)}, so "
                 "they cannot be followed. Pass the batch's own rows, in order, in each pass."
             )
-        self._observe(rows, logits)
-        if self._protocol.skipping:
-            # The user's loss is a mean over the rows that were kept.
-            scale = (weights * len(rows) / size).to(logits)[:, None]
-            logits.register_hook(lambda gradient: gradient * scale)
+        self.course.observe(rows, logits)
+        # The user's loss is a mean over the rows that were kept.
+        scale = (weights * len(rows) / size).to(logits)[:, None]
+        logits.register_hook(lambda gradient: gradient * scale)
 
-    def _speed_up(self, stack: ExitStack) -> None:
+    def _prepare_training(self, stack: ExitStack) -> None:
         for name, unusable in (
             ("gradient_accumulation_steps", self.args.gradient_accumulation_steps > 1),
             ("compute_metrics", self.compute_metrics is not None),
@@ -72,14 +72,9 @@ class _HookedJobTrainer(JobTrainer):
         stack.enter_context(self.model.register_forward_pre_hook(self._before_forward))
         stack.enter_context(self.model.register_forward_hook(self._after_forward, prepend=True))
 
-    def training_step(
-        self, model: nn.Module, inputs: Batch, num_items_in_batch: Tensor | int | None = None
-    ) -> Tensor:
-        return RegionTrainer.training_step(self, model, inputs, num_items_in_batch)
 
-
-def under_protocol(trainer: object) -> type[JobTrainer]:
-    """The user's class, with the job's trainer as what its `super()` calls reach."""
+def as_learner(trainer: object) -> type[Learner]:
+    """The user's class, with the learner as what its `super()` calls reach."""
     if not (isinstance(trainer, type) and issubclass(trainer, Trainer)):
         raise InputError(f"trainer takes a subclass of RegionTrainer or Trainer, not {trainer!r}.")
     if trainer.get_train_dataloader is not Trainer.get_train_dataloader:
@@ -88,5 +83,5 @@ def under_protocol(trainer: object) -> type[JobTrainer]:
             "batches. Override _get_train_sampler to choose the rows."
         )
     if trainer in (Trainer, RegionTrainer):
-        return _HookedJobTrainer
-    return type(trainer.__name__, (trainer, _HookedJobTrainer), {})
+        return _OwnTrainer
+    return type(trainer.__name__, (trainer, _OwnTrainer), {})

@@ -8,18 +8,8 @@ from inductive_bias.analysis.studies import group_studies
 from inductive_bias.datasets_scripts.registry import resolve_pairs
 from inductive_bias.datasets_scripts.splits import task_splits
 from inductive_bias.records.store import Store
-from inductive_bias.trainers.code_hash import code_hash
 
 NO_DROPOUT = {"hidden_dropout_prob": 0.0, "attention_probs_dropout_prob": 0.0}
-SOURCE = """
-from inductive_bias import RegionTrainer
-GAMMA = 2
-def focal(chances):
-    return (1 - chances) ** GAMMA * -chances.log()
-class Focal(RegionTrainer):
-    def compute_loss(self, model, inputs, return_outputs=False, num_items_in_batch=None):
-        return focal(model(**inputs).logits.softmax(1)).mean()
-"""
 
 
 class Contrary(RegionTrainer):
@@ -28,18 +18,6 @@ class Contrary(RegionTrainer):
     def compute_loss(self, model, inputs, return_outputs=False, num_items_in_batch=None):
         assert len(inputs.pop("region")) == len(inputs["labels"])
         return model(**inputs | {"labels": 1 - inputs["labels"]}).loss
-
-
-def hash_of(source):
-    names = {"__name__": "my_script"}
-    exec(source, names)
-    return code_hash(names["Focal"])
-
-
-def test_the_key_follows_the_code_its_helpers_and_its_constants_but_not_comments():
-    assert hash_of(SOURCE) == hash_of(f"# a note\n\n{SOURCE}")
-    changes = [(".mean()", ".sum()"), ("GAMMA = 2", "GAMMA = 3"), ("1 - chances", "1 + chances")]
-    assert len({hash_of(SOURCE), *(hash_of(SOURCE.replace(*change)) for change in changes)}) == 4
 
 
 def test_an_own_trainer_gets_its_own_row_and_its_loss_acts(tiny_checkpoint, easy_pair, tmp_path):
@@ -67,7 +45,7 @@ def test_with_the_stock_loss_it_trains_as_the_built_in_trainer_skipping_included
         built = experiment(model=model, trainer=own, preset="lean", epochs=16, learning_rate=1e-2)
         trainer = built.trainer(rows, adam_epsilon=1e-4)
         trainer.train()
-        found.append((trainer.rows_trained, trainer.model.state_dict()))
+        found.append((trainer.course.rows_trained, trainer.model.state_dict()))
     assert found[0][0] == found[1][0] < 15 * 128
     torch.testing.assert_close(found[0][1], found[1][1], atol=1e-3, rtol=1e-2)
 
@@ -90,3 +68,15 @@ class Accumulating(RegionTrainer):
 def test_what_a_sweep_cannot_honour_is_refused_by_name(experiment, splits, trainer, words):
     with pytest.raises(InputError, match=words):
         experiment(trainer=trainer).finetune("p", "1", 0.25, splits, 0)
+
+
+def test_it_trains_on_texts_that_are_cut_as_the_protocol_says(experiment, splits):
+    widths = []
+
+    class Measuring(RegionTrainer):
+        def compute_loss(self, model, inputs, **_):
+            widths.append(inputs["input_ids"].shape[1])
+            return model(**inputs).loss
+
+    experiment(trainer=Measuring, max_length=8, epochs=1).finetune("p", "1", 0.25, splits, 0)
+    assert set(widths) == {8}
