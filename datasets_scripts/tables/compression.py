@@ -1,66 +1,54 @@
-"""A compressed table's bytes. The format is told by its first bytes."""
+"""Compressed files, as streams. The format is told by its first bytes."""
 
+import bz2
+import errno
+import gzip
 import io
 import lzma
 import re
 import zipfile
 import zlib
-from pathlib import Path
-
-from inductive_bias.datasets_scripts.tables import limits
-from inductive_bias.errors import InputError
+from collections.abc import Callable
+from functools import partial
+from typing import IO, cast
 
 ZIP = b"PK\x03\x04"
-_XZ = b"\xfd7zXZ"
-_ARROW_CODECS = {
-    "gzip": rb"\x1f\x8b",
-    "bz2": rb"BZh[1-9]1AY",
-    "zstd": rb"\x28\xb5\x2f\xfd",
-    "lz4": rb"\x04\x22\x4d\x18",
+DAMAGED = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
+"""What reading a damaged or unsupported file raises."""
+
+
+def _with_arrow(codec: str, file: IO[bytes]) -> object:
+    import pyarrow
+
+    return io.BufferedReader(pyarrow.input_stream(file, codec))
+
+
+_FORMATS: dict[bytes, Callable[[IO[bytes]], object]] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh[1-9]1AY": bz2.open,
+    rb"\xfd7zXZ": lzma.open,
+    rb"\x28\xb5\x2f\xfd": partial(_with_arrow, "zstd"),
+    rb"\x04\x22\x4d\x18": partial(_with_arrow, "lz4"),
 }
-_PIECE_BYTES = 1 << 24
 
 
-def files_in(archive: zipfile.ZipFile) -> list[str]:
-    """Without folders, and without the hidden files that macOS adds."""
-    return [name for name in archive.namelist() if not re.search(r"^__MACOSX|(^|/)\.|/$", name)]
+def unpacking(file: io.BufferedReader, choose: Callable[[list[str]], str | None]) -> IO[bytes]:
+    """A stream of what the file holds, or the file itself if it is not compressed.
 
-
-def _stream(path: Path, data: bytes) -> io.BufferedIOBase | None:
-    if data.startswith(_XZ):
-        return lzma.LZMAFile(io.BytesIO(data))
-    for codec, start in _ARROW_CODECS.items():
-        if re.match(start, data):
-            import pyarrow
-
-            return io.BufferedReader(pyarrow.input_stream(pyarrow.py_buffer(data), codec))
-    if not data.startswith(ZIP) or not zipfile.is_zipfile(io.BytesIO(data)):
-        return None
-    archive = zipfile.ZipFile(io.BytesIO(data))
-    names = files_in(archive)
-    if "[Content_Types].xml" in names:  # A workbook.
-        return None
-    if len(names) != 1:
-        raise InputError(f"{path} holds {len(names)} files: {names!r:.300}. Unpack the table.")
-    return io.BufferedReader(archive.open(names[0]))  # type: ignore[type-var]
-
-
-def unpacked(path: Path, data: bytes) -> bytes:
-    whole = io.BytesIO()
-    try:
-        stream = _stream(path, data)
-        if stream is None:
-            return data
-        while piece := stream.read(_PIECE_BYTES):
-            whole.write(piece)
-            limits.check_size(path, whole.tell(), "unpacks to over")
-    except (
-        OSError,
-        EOFError,
-        RuntimeError,
-        zipfile.BadZipFile,
-        zlib.error,
-        lzma.LZMAError,
-    ) as error:
-        raise InputError(f"Cannot unpack {path} ({error}). Get a complete copy of it.") from error
-    return whole.getvalue()
+    `choose` picks one of a zip archive's files, or none to leave the archive as it is.
+    """
+    start = file.peek(8)
+    for magic, decompress in _FORMATS.items():
+        if re.match(magic, start):
+            return cast(IO[bytes], decompress(file))
+    if not start.startswith(ZIP):
+        return file
+    archive = zipfile.ZipFile(file)
+    # Folders and the hidden files that macOS adds are no choice.
+    chosen = choose([n for n in archive.namelist() if not re.search(r"^__MACOSX|(^|/)\.|/$", n)])
+    if chosen is None:
+        file.seek(0)
+        return file
+    if archive.getinfo(chosen).flag_bits & 1:
+        raise PermissionError(errno.EACCES, "it is encrypted, so unpack it first")
+    return archive.open(chosen)

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from inductive_bias.datasets_scripts.tables import limits
-from inductive_bias.datasets_scripts.tables.compression import ZIP, unpacked
+from inductive_bias.datasets_scripts.tables.compression import DAMAGED, ZIP, unpacking
 from inductive_bias.datasets_scripts.tables.grid import Columns, columns_of_grid, name_key
 from inductive_bias.datasets_scripts.tables.text import decode, read_delimited, read_json
 from inductive_bias.errors import InputError
@@ -167,18 +167,29 @@ def _read_workbook(
     return columns
 
 
-def _read_arrow(path: Path, data: bytes | None, kind: str) -> Table:
-    from inductive_bias.datasets_scripts.tables.arrow import read_arrow
-
-    columns, class_names = read_arrow(path, data, kind)
-    table = Table(str(path), columns)
-    table.class_names = class_names
-    return table
-
-
 def is_partitioned(folder: Path) -> bool:
     """Whether the folder holds Parquet files under names such as `label=pos/`."""
     return any(folder.glob("*=*/**/*.parquet"))
+
+
+def _unpacked(path: Path, data: bytes) -> bytes:
+    def only_file(names: list[str]) -> str | None:
+        if "[Content_Types].xml" in names:  # A workbook.
+            return None
+        if len(names) != 1:
+            raise InputError(f"{path} holds {len(names)} files: {names!r:.300}. Unpack the table.")
+        return names[0]
+
+    if data.startswith(ZIP) and not zipfile.is_zipfile(io.BytesIO(data)):
+        return data  # Most likely a damaged workbook, which has a message of its own.
+    file: io.BufferedReader = io.BufferedReader(io.BytesIO(data))
+    try:
+        stream = unpacking(file, only_file)
+        data = data if stream is file else stream.read(limits.MAX_FILE_BYTES + 1)
+    except DAMAGED as error:
+        raise InputError(f"Cannot unpack {path} ({error}). Get a complete copy of it.") from error
+    limits.check_size(path, len(data), "unpacks to over")
+    return data
 
 
 def _read_bytes(path: Path) -> bytes:
@@ -189,7 +200,7 @@ def _read_bytes(path: Path) -> bytes:
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
     limits.check_size(path, len(data), "has over")
-    data = unpacked(path, data)
+    data = _unpacked(path, data)
     for start, problem in _UNREADABLE.items():
         if data.startswith(start):
             raise InputError(f"{path} {problem}.")
@@ -208,10 +219,13 @@ def read_table(path: str | Path, expected: Sequence[str] | None = ()) -> Table:
         raise InputError(f"{path} is a folder. Name a CSV, TSV, JSON Lines, Parquet or xlsx file.")
     data = None if path.is_dir() else _read_bytes(path)
     notes: list[str] = []
-    if data is None or data.startswith(b"PAR1\x15") or path.suffix.lower() == ".parquet":
-        table = _read_arrow(path, data, "Parquet")
-    elif data.startswith(b"ARROW1\0"):
-        table = _read_arrow(path, data, "Feather")
+    is_parquet = data is None or data.startswith(b"PAR1\x15") or path.suffix.lower() == ".parquet"
+    if data is None or is_parquet or data.startswith(b"ARROW1\0"):
+        from inductive_bias.datasets_scripts.tables.arrow import read_arrow
+
+        columns, class_names = read_arrow(path, data, "Parquet" if is_parquet else "Feather")
+        table = Table(str(path), columns)
+        table.class_names = class_names
     elif data.startswith(ZIP):
         return Table(str(path), _read_workbook(path, data, expected, notes), notes, typed=False)
     else:

@@ -1,19 +1,13 @@
 """GloVe and word2vec text files: a word and its numbers on each line, with or without a header."""
 
-import bz2
-import gzip
 import io
-import lzma
 import re
-import zipfile
-import zlib
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain, islice, takewhile
 from pathlib import Path
-from typing import IO, cast
 
 import numpy as np
 import pyarrow as pa
@@ -21,15 +15,10 @@ import pyarrow.compute as pc
 from huggingface_hub import hf_hub_download
 from numpy.typing import NDArray
 
-from inductive_bias.datasets_scripts.tables.compression import files_in
+from inductive_bias.datasets_scripts.tables.compression import DAMAGED, ZIP, unpacking
 from inductive_bias.errors import InputError
 
 GLOVE_REPO, GLOVE_ARCHIVE, GLOVE_MEMBER = "stanfordnlp/glove", "glove.6B.zip", "glove.6B.300d.txt"
-_DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], object]] = {
-    b"\x1f\x8b": gzip.open,
-    b"BZh9": bz2.open,
-    b"\xfd7zXZ": lzma.open,
-}
 # Not `str.split`: real vocabularies have words with no-break spaces and the like in them.
 _GAP = re.compile(r"[ \t]+")
 _HEADER = re.compile(r"(\d+)[ \t]+(\d+)")
@@ -63,7 +52,7 @@ def load_word_vectors(path: str | Path | None = None) -> WordVectors:
             return _parse((number, line) for number, line in stripped if line)
     except InputError as error:
         raise InputError(f"Cannot read the word vectors in {file}: {error}") from None
-    except (OSError, EOFError, zipfile.BadZipFile, zlib.error, lzma.LZMAError) as error:
+    except DAMAGED as error:
         cause = getattr(error, "strerror", None) or f"it is damaged or cut short ({error})"
         raise InputError(
             f"Cannot read the word vectors in {file}: {cause}. "
@@ -87,31 +76,19 @@ def _fetch_glove() -> Path:
 @contextmanager
 def _open_text(path: Path) -> Iterator[io.TextIOWrapper]:
     file = path if path.exists() else next((p for p in path.parents if p.is_file()), path)
-    with ExitStack() as stack:
-        raw = stack.enter_context(file.open("rb"))
-        start = raw.peek(8)
-        stream: IO[bytes] = raw
-        if start.startswith(b"PK\x03\x04"):
-            archive = stack.enter_context(zipfile.ZipFile(stream))
-            wanted = None if file == path else path.relative_to(file).as_posix()
-            stream = stack.enter_context(archive.open(_member(archive, wanted)))
-        elif file != path:
+
+    def member(names: list[str]) -> str:
+        usual = names[0] if len(names) == 1 else GLOVE_MEMBER
+        chosen = usual if file == path else path.relative_to(file).as_posix()
+        if chosen not in names:
+            raise InputError(f"choose one of its files, as in archive.zip/FILE: {names!r:.400}.")
+        return chosen
+
+    with file.open("rb") as raw:
+        if file != path and not raw.peek(4).startswith(ZIP):
             raise InputError(f"{file} is not a zip archive.")
-        for magic, decompress in _DECOMPRESSORS.items():
-            if start.startswith(magic):
-                stream = stack.enter_context(cast(IO[bytes], decompress(stream)))
         # word2vec cuts long words at a byte, which may be inside a character.
-        yield stack.enter_context(io.TextIOWrapper(stream, "utf-8-sig", errors="replace"))
-
-
-def _member(archive: zipfile.ZipFile, wanted: str | None) -> str:
-    names = files_in(archive)
-    chosen = wanted or (names[0] if len(names) == 1 else GLOVE_MEMBER)
-    if chosen not in names:
-        raise InputError(f"choose one of its files, as in archive.zip/FILE: {names!r:.400}.")
-    if archive.getinfo(chosen).flag_bits & 1:
-        raise InputError("it is encrypted. Unpack it first.")
-    return chosen
+        yield io.TextIOWrapper(unpacking(raw, member), "utf-8-sig", errors="replace")
 
 
 def _parse(lines: Iterator[Line]) -> WordVectors:

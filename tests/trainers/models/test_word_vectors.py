@@ -6,6 +6,7 @@ import struct
 import zipfile
 
 import numpy as np
+import pyarrow
 import pytest
 from huggingface_hub import constants
 
@@ -45,6 +46,8 @@ SAVED_AS = {
     "a word twice": TEXT + "the 9 9 9\n",
     "gzip": gzip.compress(TEXT.encode()),
     "bzip2": bz2.compress(TEXT.encode()),
+    "bzip2, level 1": bz2.compress(TEXT.encode(), 1),
+    "zstd": pyarrow.compress(TEXT.encode(), "zstd", asbytes=True),
     "xz": lzma.compress(TEXT.encode()),
     "zip from a Mac": zipped({"v/a.txt": TEXT, "__MACOSX/v/._a.txt": "", "v/.DS_Store": ""}),
     "Stanford's zip": zipped({"glove.6B.50d.txt": "a 1 2\n", "glove.6B.300d.txt": TEXT}),
@@ -78,6 +81,11 @@ def test_a_file_in_an_archive_can_be_named(tmp_path):
     assert load_word_vectors(tmp_path / "vectors" / "b.txt").words == WORDS
 
 
+def marked_as_encrypted(archive):
+    flags = archive.index(b"PK\x01\x02") + 8
+    return archive[:flags] + b"\x01" + archive[flags + 1 :]
+
+
 BROKEN = {
     "empty": ("", "no vectors"),
     "cut in a line": (TEXT + "dog 1 2", "line 7 .* 2 numbers"),
@@ -91,6 +99,7 @@ BROKEN = {
     "commas": (TEXT.replace(" ", ","), "separated by spaces"),
     "binary word2vec": (b"1 3\nthe " + struct.pack("3f", 0.1, -0.2, 0.3), "binary"),
     "cut gzip": (gzip.compress(TEXT.encode())[:-12], "cut short"),
+    "encrypted zip": (marked_as_encrypted(zipped({"a.txt": TEXT})), "it is encrypted"),
     "cut zip": (zipped({"a.txt": TEXT})[:-30], "cut short"),
 }
 
