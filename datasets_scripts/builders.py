@@ -15,10 +15,11 @@ import datasets
 
 from inductive_bias.datasets_scripts.configs import parse_config, standard_configs
 from inductive_bias.datasets_scripts.own_pairs import load_pair
-from inductive_bias.datasets_scripts.pairs import Pair
-from inductive_bias.datasets_scripts.registry import LOCAL_NAMESPACE, resolve_pairs
-from inductive_bias.errors import unknown_name
+from inductive_bias.datasets_scripts.pairs import Pair, texts_of
+from inductive_bias.datasets_scripts.registry import LOCAL_NAMESPACE, dataset_named
 from inductive_bias.rows import Row, content_hash
+
+_TEXT_COLUMNS = ("sentence", "second_sentence")
 
 
 @dataclass
@@ -31,11 +32,10 @@ class PairConfig(datasets.BuilderConfig):  # type: ignore[misc]
     seed: int = 0
 
 
-def features_of(rows: Sequence[Row]) -> datasets.Features:
-    texts = ["sentence"] if rows[0].second_sentence is None else ["sentence", "second_sentence"]
+def features_of(texts: int) -> datasets.Features:
     return datasets.Features(
         {
-            **{name: datasets.Value("string") for name in texts},
+            **{name: datasets.Value("string") for name in _TEXT_COLUMNS[:texts]},
             "label": datasets.ClassLabel(names=["absent", "present"]),
             "region": datasets.Value("string"),
             "target": datasets.Value("bool"),
@@ -45,24 +45,21 @@ def features_of(rows: Sequence[Row]) -> datasets.Features:
 
 
 def example_of(row: Row) -> dict[str, object]:
-    example: dict[str, object] = {
-        "sentence": row.sentence,
+    return {
+        **dict(zip(_TEXT_COLUMNS, texts_of(row), strict=False)),
         "label": row.label,
         "region": row.region.value,
         "target": row.region.target,
         "spurious": row.region.spurious,
     }
-    if row.second_sentence is not None:
-        example["second_sentence"] = row.second_sentence
-    return example
 
 
 class _PairBuilder(datasets.GeneratorBasedBuilder):  # type: ignore[misc]
     BUILDER_CONFIG_CLASS = PairConfig
-    PAIRS: ClassVar[Sequence[Pair]] = ()
+    pairs: Sequence[Pair]
 
     def __init__(self, config_name: str | None = None, **options: Any) -> None:
-        self._config = parse_config(config_name, self._pairs())
+        self._config = parse_config(config_name, self.pairs)
         sizes = ("train_rows", "validation_rows", "test_rows", "seed")
         self._splits = self._config.splits(**{k: options[k] for k in sizes if k in options})
         # Given as `name`, a config need not be a listed one, so any rate works.
@@ -71,18 +68,15 @@ class _PairBuilder(datasets.GeneratorBasedBuilder):  # type: ignore[misc]
         options.setdefault("dataset_name", self._config.pair.dataset)
         # The cache is keyed by the rows themselves, so it can never be stale.
         options.setdefault("hash", content_hash(*self._splits.values()))
-        if named == "name" and self.PAIRS:
+        if named == "name" and self.BUILDER_CONFIGS:
             options.setdefault("version", self._config.pair.version)
         super().__init__(**options)
-
-    def _pairs(self) -> Sequence[Pair]:
-        return self.PAIRS
 
     def _info(self) -> datasets.DatasetInfo:
         pair = self._config.pair
         return datasets.DatasetInfo(
             description=f"t: {pair.target_description}. s: {pair.spurious_description}.",
-            features=features_of(self._splits["train"]),
+            features=features_of(pair.texts),
         )
 
     def _split_generators(self, dl_manager: object) -> list[datasets.SplitGenerator]:
@@ -92,39 +86,21 @@ class _PairBuilder(datasets.GeneratorBasedBuilder):  # type: ignore[misc]
         yield from enumerate(map(example_of, self._splits[split]))
 
 
-def _listed(pairs: Sequence[Pair]) -> list[PairConfig]:
-    return [
-        PairConfig(name=config.name, version=config.pair.version)
-        for config in standard_configs(pairs)
-    ]
+def builder_of(name: str) -> type[_PairBuilder]:
+    """The builder of a built-in or registered dataset."""
+
+    class Builder(_PairBuilder):
+        pairs = dataset_named(name).pairs
+        BUILDER_CONFIGS: ClassVar = [
+            PairConfig(name=config.name, version=config.pair.version)
+            for config in standard_configs(pairs)
+        ]
+
+    Builder.__name__ = Builder.__qualname__ = name.title()
+    return Builder
 
 
-class Sva(_PairBuilder):
-    """Subject-verb agreement."""
-
-    PAIRS = resolve_pairs(["sva"])
-    BUILDER_CONFIGS = _listed(PAIRS)
-
-
-class Npi(_PairBuilder):
-    """Licensing of "ever"."""
-
-    PAIRS = resolve_pairs(["npi"])
-    BUILDER_CONFIGS = _listed(PAIRS)
-
-
-class Gap(_PairBuilder):
-    """Filler-gap dependencies."""
-
-    PAIRS = resolve_pairs(["gap"])
-    BUILDER_CONFIGS = _listed(PAIRS)
-
-
-class Toy(_PairBuilder):
-    """The synthetic tasks."""
-
-    PAIRS = resolve_pairs(["toy"])
-    BUILDER_CONFIGS = _listed(PAIRS)
+Sva, Npi, Gap, Toy = map(builder_of, ("sva", "npi", "gap", "toy"))
 
 
 class OwnPair(_PairBuilder):
@@ -133,11 +109,8 @@ class OwnPair(_PairBuilder):
     def __init__(
         self, path: str | os.PathLike[str], config_name: str | None = None, **options: Any
     ) -> None:
-        self._pair = load_pair(Path(path))
+        self.pairs = [load_pair(Path(path))]
         super().__init__(config_name, **options)
-
-    def _pairs(self) -> Sequence[Pair]:
-        return [self._pair]
 
 
 def load_rows(name: str, config: str | None = None) -> datasets.DatasetDict:
@@ -145,9 +118,6 @@ def load_rows(name: str, config: str | None = None) -> datasets.DatasetDict:
     namespace, _, dataset = name.partition("/")
     if namespace != LOCAL_NAMESPACE or Path(name).is_dir():
         return datasets.load_dataset(name, config)
-    builders = {builder.PAIRS[0].dataset: builder for builder in (Sva, Npi, Gap, Toy)}
-    if dataset not in builders:
-        raise unknown_name("dataset", name, (f"{namespace}/{each}" for each in builders))
-    builder = builders[dataset](config)
+    builder = builder_of(dataset)(config)
     builder.download_and_prepare()
     return builder.as_dataset()

@@ -1,25 +1,25 @@
 """Copies of an export, where `load_dataset` looks when the Hub does not serve that name."""
 
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import datasets
 import pyarrow
 import pyarrow.parquet
 
+from inductive_bias.datasets_scripts.export import ConfigEntry
+
 
 def seed_cache(
-    repo_id: str, version: str, rows_hash: str, configs: Mapping[str, Mapping[str, Path]]
+    repo_id: str, version: str, rows_hash: str, exported: Path, configs: Sequence[ConfigEntry]
 ) -> None:
     """Cache each config's splits, and remove what an earlier seeding left of other rows.
 
     The configs share one hash. Only then does `datasets` ask which one is meant, and not take the
     latest, when it is given none.
     """
-    entries = [
-        _CacheEntry(files, version, name, repo_id, rows_hash) for name, files in configs.items()
-    ]
+    entries = [_CacheEntry(repo_id, version, rows_hash, exported, config) for config in configs]
     # A cache is laid out as <dataset>/<config>/<version>/<hash>.
     for info in Path(entries[0].cache_dir).parents[2].glob("*/*/*/dataset_info.json"):
         folder = info.parent
@@ -46,13 +46,13 @@ class _CacheEntry(datasets.ArrowBasedBuilder):  # type: ignore[misc]
     """
 
     def __init__(
-        self, files: Mapping[str, Path], version: str, name: str, repo_id: str, rows_hash: str
+        self, repo_id: str, version: str, rows_hash: str, exported: Path, config: ConfigEntry
     ) -> None:
-        self._files = files
+        self._files = {file["split"]: exported / file["path"] for file in config["data_files"]}
         # Set here, because a version among the config's options would change the config's id.
         self.VERSION = datasets.Version(version)
         super().__init__(
-            config_name=name,
+            config_name=config["config_name"],
             repo_id=repo_id,
             dataset_name=repo_id.partition("/")[2],
             hash=rows_hash,

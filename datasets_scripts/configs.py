@@ -1,15 +1,14 @@
 """Config names, such as `hard_length_rate0.1` and `lexical_probe_target`, and their rows."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
 from inductive_bias.datasets_scripts.pairs import Pair
-from inductive_bias.datasets_scripts.splits import probe_rows, task_splits
+from inductive_bias.datasets_scripts.splits import paper_rates, probe_rows, task_splits
 from inductive_bias.errors import InputError, unknown_name
 from inductive_bias.rows import Feature, Row
-from inductive_bias.settings.presets import PAPER_RATES
 
 _NAME = re.compile(
     r"(?P<pair>.+)_(?:rate(?P<rate>\d*\.?\d+(?:e-\d+)?)|probe_(?P<feature>target|spurious))"
@@ -54,9 +53,12 @@ def rates_named_in(names: Iterable[str]) -> list[float]:
     return sorted({float(match["rate"]) for match in matches if match["rate"]})
 
 
-def standard_configs(pairs: Sequence[Pair], more_rates: Iterable[float] = ()) -> list[Config]:
-    tasks: list[float | Feature] = [*sorted({*PAPER_RATES, *map(float, more_rates)}), *Feature]
-    return [Config(pair, task) for pair in pairs for task in tasks]
+def standard_configs(pairs: Sequence[Pair], more_rates: Collection[float] = ()) -> list[Config]:
+    configs = []
+    for pair in pairs:
+        rates = sorted({*paper_rates(pair.sizes.train), *map(float, more_rates)})
+        configs += [Config(pair, task) for task in (*rates, *Feature)]
+    return configs
 
 
 def parse_config(name: str | None, pairs: Sequence[Pair]) -> Config:

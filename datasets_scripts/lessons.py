@@ -3,9 +3,8 @@
 from dataclasses import dataclass, replace
 
 from inductive_bias.datasets_scripts.dice import Dice
-from inductive_bias.datasets_scripts.pairs import Pair
-from inductive_bias.datasets_scripts.registry import resolve_pairs
-from inductive_bias.datasets_scripts.rewording import Rewording
+from inductive_bias.datasets_scripts.pairs import Pair, quoted, texts_of
+from inductive_bias.datasets_scripts.registry import DATASETS
 from inductive_bias.datasets_scripts.splits import probe_rows
 from inductive_bias.errors import InputError
 from inductive_bias.rows import Feature, Row
@@ -13,6 +12,7 @@ from inductive_bias.rows import Feature, Row
 HELD_OUT_ROWS = 200
 # Runs draw their rows with seed 0.
 _LESSON_SEED = 1
+_REWORDING_ATTEMPTS = 100
 
 
 @dataclass(frozen=True)
@@ -30,18 +30,23 @@ class Lesson:
 
 
 def built_in_lesson(pair: Pair, feature: Feature, rows: int) -> Lesson:
-    """The feature's probing task, with none of the datasets' nouns, verbs or adjectives."""
-    if pair not in resolve_pairs(["natural"]):
+    """The feature's probing task, in words that the pair's dataset does not use."""
+    dataset = DATASETS.get(pair.dataset)
+    if dataset is None or dataset.reword is None:
+        able = ", ".join(name for name, other in DATASETS.items() if other.reword)
         raise InputError(
-            f"{pair.name} has no built-in lesson: only the sva, npi and gap pairs do. "
+            f"{pair.name} has no built-in lesson: only the pairs of {able} do. "
             "Give a task of your own with --data."
         )
-    reword, dice = Rewording(), Dice(f"{pair.name} lesson {feature}")
-    drawn = probe_rows(pair, feature, rows=HELD_OUT_ROWS + rows, seed=_LESSON_SEED)
-    reworded: dict[str, Row] = {}
-    for row in drawn:
-        while (sentence := reword(row.sentence, dice)) in reworded:
-            pass
-        reworded[sentence] = row._replace(sentence=sentence)
+    dice = Dice(f"{pair.name} lesson {feature}")
+    reworded: dict[tuple[str, ...], Row] = {}
+    for row in probe_rows(pair, feature, rows=HELD_OUT_ROWS + rows, seed=_LESSON_SEED):
+        for _ in range(_REWORDING_ATTEMPTS):
+            other = pair.row(dataset.reword(dice, *texts_of(row)), row.region)
+            if texts_of(other) not in reworded:
+                reworded[texts_of(other)] = other._replace(label=row.label)
+                break
+        else:
+            raise InputError(f"{dataset.name} has no new wording of {quoted(row)}. Add words.")
     new = tuple(reworded.values())
     return Lesson(f"the {feature} of {pair.name}", new[HELD_OUT_ROWS:], new[:HELD_OUT_ROWS])

@@ -63,6 +63,7 @@ TIME_ADVERBS = read_lines("time_adverbs.txt")
 STANCE_ADVERBS = read_lines("stance_adverbs.txt")
 MANNER_ADVERBS = read_lines("manner_adverbs.txt")
 NAMES = read_lines("names.txt")
+FUNCTION_WORDS = read_lines("function_words.txt")
 # Listed as needing one object, but also heard with none ("the film surprises") or with two.
 LOOSE_VERBS = read_lines("loose_verbs.txt")
 

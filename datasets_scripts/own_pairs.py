@@ -4,14 +4,14 @@ import hashlib
 import re
 import sys
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
 
 from inductive_bias.datasets_scripts.dice import Dice
-from inductive_bias.datasets_scripts.pairs import Detector, Pair, Sizes, endless
+from inductive_bias.datasets_scripts.pairs import Pair, Sizes, Text
 from inductive_bias.errors import InputError
 from inductive_bias.rows import Region
 
@@ -44,24 +44,26 @@ def _python_pair(name: str, path: Path) -> Pair:
     if missing:
         raise InputError(f"{path} must define {' and '.join(missing)}.")
 
-    def generate(dice: Dice, region: Region) -> object:
-        with _blamed_on(path):
-            return module.generate(dice, region.target, region.spurious)
+    blamed = _blamed_on(path)
+    generate = blamed(module.generate)
 
-    def write(dice: Dice, region: Region) -> str:
-        sentence = generate(dice, region)
-        if not isinstance(sentence, str) or not sentence.strip():
-            raise InputError(
-                f"{path}: generate returned {sentence!r} for a {region} row. It must return a "
-                "sentence, or None for every t_only row if there can be none."
-            )
-        return sentence.strip()
+    def write(dice: Dice, region: Region) -> Text:
+        match generate(dice, region.target, region.spurious):
+            case str(text) if text.strip():
+                return text.strip()
+            case [str(first), str(second)]:
+                return first.strip(), second.strip()
+            case other:
+                raise InputError(
+                    f"{path}: generate returned {other!r} for a {region} row. It must return a "
+                    "sentence or two, or None for every t_only row if there can be none."
+                )
 
-    def samples() -> list[str]:
+    def samples() -> list[Text]:
         dice = Dice("sample")
         return [write(dice, region) for region in regions for _ in range(20)]
 
-    has_t_only = any(generate(Dice(i), Region.T_ONLY) is not None for i in range(20))
+    has_t_only = any(generate(Dice(i), True, False) is not None for i in range(20))
     regions = [region for region in Region if has_t_only or region != Region.T_ONLY]
     sample = samples()
     if sample != samples():
@@ -75,22 +77,14 @@ def _python_pair(name: str, path: Path) -> Pair:
         version=hashlib.sha256(repr((code, sample)).encode()).hexdigest()[:16],
         target_description=str(getattr(module, "TARGET", f"has_target in {path.name}")),
         spurious_description=str(getattr(module, "SPURIOUS", f"has_spurious in {path.name}")),
-        source=endless(write),
-        has_target=_detector(path, module.has_target),
-        has_spurious=_detector(path, module.has_spurious),
+        write=write,
+        texts=1 if isinstance(sample[0], str) else 2,
+        has_target=blamed(lambda *texts: bool(module.has_target(*texts))),
+        has_spurious=blamed(lambda *texts: bool(module.has_spurious(*texts))),
         why_no_t_only=None if has_t_only else f"{path.name} generates no t-only rows.",
         sizes=_sizes(path, getattr(module, "ROWS", {})),
         stated_sizes=tuple(getattr(module, "ROWS", {})),
-        check_when_drawn=True,
     )
-
-
-def _detector(path: Path, function: Callable[[str], object]) -> Detector:
-    def detect(sentence: str) -> bool:
-        with _blamed_on(path):
-            return bool(function(sentence))
-
-    return detect
 
 
 def _sizes(path: Path, rows: object) -> Sizes:

@@ -2,11 +2,12 @@
 
 import logging
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
-from inductive_bias.datasets_scripts.dice import Dice
-from inductive_bias.datasets_scripts.pairs import WITHOUT_T_ONLY, Pair, Sizes
+from inductive_bias.datasets_scripts.pairs import WITHOUT_T_ONLY, Pair, Sizes, texts_of
+from inductive_bias.datasets_scripts.tables.grid import name_key
 from inductive_bias.datasets_scripts.tables.reader import Table, read_table
 from inductive_bias.errors import InputError
 from inductive_bias.rows import Region, Row, content_hash
@@ -31,35 +32,34 @@ def table_pair(name: str, path: Path) -> Pair:
     # Sorted, so that the order of the file's lines does not change the splits.
     distinct = sorted(_without_repeats(table.source, rows))
     by_region = {region: [row for row in distinct if row.region == region] for region in Region}
-    supply = {region: len(found) for region, found in by_region.items()}
-
-    def source(region: Region, dice: Dice) -> Iterator[Row]:
-        return iter(dice.shuffled(by_region[region]))
-
     return Pair(
         name=name,
         version=content_hash(distinct),
         target_description=f"the both and t_only rows of {path.name}",
         spurious_description=f"the both and s_only rows of {path.name}",
-        source=source,
-        has_target=None,
-        has_spurious=None,
+        table=by_region,
+        texts=len(texts_of(rows[0])),
         why_no_t_only=None if by_region[Region.T_ONLY] else f"{path.name} has no t-only rows.",
-        sizes=_sizes(table.source, supply),
-        supply=supply,
+        sizes=_sizes(table.source, Counter(row.region for row in distinct)),
     )
+
+
+def _letters(name: str) -> str:
+    """One spelling for `s_only` and `S-only`, and one for `second_sentence` and its like."""
+    return re.sub(r"[\W_]", "", name_key(name))
 
 
 def _read_rows(table: Table) -> list[Row]:
     sentences = table.column("text" if "text" in table and "sentence" not in table else "sentence")
     seconds: Sequence[str | None] = [None] * len(table)
-    if "second_sentence" in table and any(table.column("second_sentence")):
-        seconds = table.column("second_sentence")
+    for name in table.columns:
+        if _letters(name) == "secondsentence" and any(table.column(name)):
+            seconds = table.column(name)
     rows = []
     for number, (sentence, second, cell) in enumerate(
         zip(sentences, seconds, table.column("region"), strict=True), start=1
     ):
-        region = _REGIONS.get(re.sub(r"[\W_]", "", cell.casefold()))
+        region = _REGIONS.get(_letters(cell))
         if region is None:
             raise InputError(
                 f"{table.source}, data row {number}: {cell[:60]!r} is no region. "
@@ -86,9 +86,9 @@ def _check_column(table: Table, column: str, truths: Sequence[bool], rows: Seque
 
 def _without_repeats(source: str, rows: Sequence[Row]) -> list[Row]:
     """A repeat could land in two splits. Case is kept apart, because it may be the feature."""
-    first_seen: dict[tuple[str, str], tuple[int, Row]] = {}
+    first_seen: dict[tuple[str, ...], tuple[int, Row]] = {}
     for number, row in enumerate(rows, start=1):
-        key = " ".join(row.sentence.split()), " ".join((row.second_sentence or "").split())
+        key = tuple(" ".join(text.split()) for text in texts_of(row))
         first_number, first = first_seen.setdefault(key, (number, row))
         if first.region != row.region:
             raise InputError(
@@ -100,7 +100,7 @@ def _without_repeats(source: str, rows: Sequence[Row]) -> list[Row]:
     return [row for _, row in first_seen.values()]
 
 
-def _sizes(source: str, counts: dict[Region, int]) -> Sizes:
+def _sizes(source: str, counts: Counter[Region]) -> Sizes:
     """The most that the scarcest region can supply at every rate up to 0.5."""
     scarcest = min(WITHOUT_T_ONLY, key=counts.__getitem__)
     supply = counts[scarcest]

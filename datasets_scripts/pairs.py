@@ -1,17 +1,20 @@
-"""A pair: a target feature t, a spurious feature s, and a source of rows for each region."""
+"""A pair is a target feature t against a spurious feature s. A dataset is pairs on one task."""
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+import re
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import NamedTuple
 
 from inductive_bias.datasets_scripts.dice import Dice
+from inductive_bias.errors import InputError
 from inductive_bias.rows import Region, Row
 
-ALL_REGIONS = tuple(Region)
 WITHOUT_T_ONLY = (Region.BOTH, Region.NEITHER, Region.S_ONLY)
 
-RowSource = Callable[[Region, Dice], Iterator[Row]]
-Detector = Callable[[str], bool]
+Text = str | Sequence[str]
+"""A row's one text, or its two."""
+Detector = Callable[..., object]
+"""Takes a row's one text or two, and says whether a feature holds."""
 
 
 class Sizes(NamedTuple):
@@ -26,38 +29,52 @@ class Sizes(NamedTuple):
 class NecessaryCue(NamedTuple):
     """Surface cues that the definition of t itself makes informative.
 
-    `control` takes the stated cause out of a sentence, or returns None to leave the sentence out.
+    `control` takes the stated cause out of a row's texts, or returns None to leave the row out.
     The cues must be at chance on what remains, so that the reason cannot hide another fault.
     """
 
     cues: tuple[str, ...]
     reason: str
-    control: Callable[[str], str | None]
+    control: Callable[..., Text | None]
+
+
+class UnreadableSentence(ValueError):
+    """A detector met a sentence that is wrong in some way other than the feature it looks for."""
+
+
+def texts_of(row: Row) -> tuple[str, ...]:
+    return (row.sentence,) if row.second_sentence is None else (row.sentence, row.second_sentence)
+
+
+def quoted(row: Row) -> str:
+    return " / ".join(map(repr, texts_of(row)))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Pair:
     name: str
-    """Such as "sva/lexical", or "custom/<file's stem>" for a user's own."""
-    version: str
-    """Changes whenever the rows would."""
+    """Such as "lexical", which its dataset makes "sva/lexical". A file's is "custom/<stem>"."""
+    _: KW_ONLY
     target_description: str
     spurious_description: str
-    source: RowSource
-    """Yields a region's rows in random order. It may repeat itself, and it may end."""
-    has_target: Detector | None
-    has_spurious: Detector | None
-    """These two read the text alone. A table has neither."""
+    write: Callable[[Dice, Region], Text] | None = None
+    """Writes a random row of the region. It may repeat itself."""
+    has_target: Detector | None = None
+    has_spurious: Detector | None = None
+    table: Mapping[Region, Sequence[Row]] = field(default_factory=dict)
+    """The rows of a pair that has no `write`."""
+    version: str = "1.0.0"
+    """Changes whenever the rows would."""
+    texts: int = 1
+    """A dataset sets it for all its pairs."""
     why_no_t_only: str | None = None
     sizes: Sizes = Sizes()  # noqa: RUF009 (a tuple)
     stated_sizes: tuple[str, ...] = ()
-    """The fields of `sizes` that its author set, which outrank a preset's."""
+    """The fields of `sizes` that outrank a preset's."""
     necessary_cue: NecessaryCue | None = None
     target_on_the_surface: str | None = None
     """t as a combination of surface features, for reading what boosted trees found."""
-    supply: Mapping[Region, int] | None = None
-    """The rows that a table has. A grammar's are not counted."""
-    check_when_drawn: bool = False
+    check_when_drawn: bool = True
     """Refuse any row that the detectors disagree with. Built-in rows are pinned by hash instead."""
 
     @property
@@ -67,11 +84,35 @@ class Pair:
     @property
     def short_name(self) -> str:
         """The start of the pair's config names, such as "hard_length"."""
-        return self.name.partition("/")[2]
+        return self.name.rpartition("/")[2]
 
     @property
     def regions(self) -> tuple[Region, ...]:
-        return WITHOUT_T_ONLY if self.why_no_t_only else ALL_REGIONS
+        return WITHOUT_T_ONLY if self.why_no_t_only else tuple(Region)
+
+    @property
+    def supply(self) -> dict[Region, int] | None:
+        """The rows that a table has. A grammar's are not counted."""
+        return {region: len(rows) for region, rows in self.table.items()} or None
+
+    def source(self, region: Region, dice: Dice) -> Iterator[Row]:
+        """The region's rows in random order. Only a table's come to an end."""
+        yield from dice.shuffled(self.table.get(region, ()))
+        while self.write:
+            yield self.row(self.write(dice, region), region)
+
+    def row(self, text: object, region: Region) -> Row:
+        """The row with a text that the author's code returned."""
+        match text:
+            case str() if self.texts == 1 and text.strip():
+                return Row(text, int(region.target), region)
+            case [str(first), str(second)] if self.texts == 2 and first.strip() and second.strip():
+                return Row(first, int(region.target), region, second)
+        wanted = "one text" if self.texts == 1 else "a tuple of two texts"
+        raise InputError(
+            f"{self.name} gave {text!r:.200} for a {region} row. With texts={self.texts}, each row "
+            f"is {wanted}, and no text is empty."
+        )
 
     def disagreement(self, row: Row) -> str | None:
         """Why the row's text does not belong in its region, or None if it does."""
@@ -80,27 +121,57 @@ class Pair:
             ("s", self.has_spurious, row.region.spurious),
         ):
             try:
-                if detector is not None and bool(detector(row.sentence)) != expected:
+                if detector is not None and bool(detector(*texts_of(row))) != expected:
                     verdict = "does not hold" if expected else "holds"
-                    return f"{row.sentence!r} is a {row.region} row, but {feature} {verdict}"
+                    return f"{quoted(row)} is a {row.region} row, but {feature} {verdict}"
             except UnreadableSentence as error:
-                return f"{row.sentence!r} is faulty apart from t and s: {error}"
+                return f"{quoted(row)} is faulty apart from t and s: {error}"
         return None
 
     def __repr__(self) -> str:
         return f"Pair({self.name!r}, version={self.version!r})"
 
 
-class UnreadableSentence(ValueError):
-    """A detector met a sentence that is wrong in some way other than the feature it looks for."""
+@dataclass(frozen=True)
+class Dataset:
+    name: str
+    _: KW_ONLY
+    title: str
+    description: str
+    language: str | None
+    """A code such as "de", or None if the rows are not language."""
+    pairs: Sequence[Pair]
+    texts: int = 1
+    """How many a row has: 1 or 2."""
+    short_title: str | None = None
+    """For a column of the leaderboard."""
+    license: str | None = None
+    limits: Sequence[str] = ()
+    """For its card: who wrote the rows, and what they cannot show."""
+    function_words: Collection[str] = ()
+    """For `ib validate`, which knows only those of English and those that many rows share."""
+    reword: Callable[..., Text] | None = None
+    """`reword(dice, *texts)` says a row in words that no pair uses, for a built-in lesson."""
+    large: bool = False
+    """`ib setup` writes it only when it is named."""
 
-
-def endless(write: Callable[[Dice, Region], str]) -> RowSource:
-    """The source that calls a grammar for one sentence after another."""
-
-    def source(region: Region, dice: Dice) -> Iterator[Row]:
-        label = int(region.target)
-        while True:
-            yield Row(write(dice, region), label, region)
-
-    return source
+    def __post_init__(self) -> None:
+        names = [pair.short_name for pair in self.pairs]
+        # Names become folders, config names and repos. `datasets` takes no other kind of version.
+        for name in (self.name, *names):
+            if not re.fullmatch(r"[a-z][a-z0-9_]*", name):
+                raise InputError(f"{name!r} cannot name a dataset or a pair. Use a-z, 0-9 and _.")
+        for pair in self.pairs:
+            if not re.fullmatch(r"\d+\.\d+\.\d+", str(pair.version)):
+                raise InputError(
+                    f"{pair.name} has the version {pair.version!r}. Write it as 1.0.0."
+                )
+        if not names or len(set(names)) < len(names):
+            raise InputError(f"{self.name} needs one pair or more, each with a name of its own.")
+        if self.texts not in (1, 2):
+            raise InputError(f"A row has 1 text or 2, but {self.name} has texts={self.texts!r}.")
+        pairs = tuple(
+            replace(pair, name=f"{self.name}/{pair.short_name}", texts=self.texts)
+            for pair in self.pairs
+        )
+        object.__setattr__(self, "pairs", pairs)

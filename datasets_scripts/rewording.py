@@ -38,7 +38,7 @@ class Rewording:
             for place, form in enumerate(forms)
         }
 
-    def __call__(self, sentence: str, dice: Dice) -> str:
+    def __call__(self, dice: Dice, sentence: str) -> str:
         used: list[Forms] = []
 
         def swap(found: re.Match[str]) -> str:

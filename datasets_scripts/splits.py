@@ -11,9 +11,10 @@ from functools import lru_cache
 from numbers import Integral, Real
 
 from inductive_bias.datasets_scripts.dice import Dice
-from inductive_bias.datasets_scripts.pairs import WITHOUT_T_ONLY, Pair
+from inductive_bias.datasets_scripts.pairs import WITHOUT_T_ONLY, Pair, texts_of
 from inductive_bias.errors import InputError
 from inductive_bias.rows import Feature, Region, Row, Splits
+from inductive_bias.settings.presets import PAPER_RATES
 
 MAX_ROWS = 5_000_000
 # The regions of each probing set, as (label 1, label 0). The other feature is held fixed.
@@ -34,6 +35,11 @@ def s_only_count(rate: float, rows: int) -> int:
     if isinstance(rate, bool) or not isinstance(rate, Real) or not 0 <= float(rate) <= 1:
         raise InputError(f"An s-only rate is a number from 0 to 1, not {rate!r}.")
     return math.floor(Fraction(str(rate)) * rows + Fraction(1, 2))
+
+
+def paper_rates(train_rows: int) -> list[float]:
+    """Less those that are no s-only row at all in so few rows."""
+    return [rate for rate in PAPER_RATES if rate == 0 or s_only_count(rate, train_rows)]
 
 
 def check_rate(pair: Pair, rate: float, train_rows: int) -> None:
@@ -105,6 +111,11 @@ def distinct_rows(
                 break
             found_before = len(found)
     return tuple(found)
+
+
+def example_texts(pair: Pair, region: Region) -> tuple[str, ...]:
+    """The row that cards show."""
+    return texts_of(distinct_rows(pair, region, 1, "card")[0])
 
 
 def _mixture(

@@ -1,70 +1,72 @@
-"""The card of one built-in dataset."""
+"""The cards of a dataset, and of a user's own pair."""
 
 from collections.abc import Sequence
 
-from huggingface_hub import DatasetCard, DatasetCardData
+from huggingface_hub import DatasetCardData
 
 from inductive_bias.cards.hub.card_text import render_card
 from inductive_bias.datasets_scripts.checks.results import MAX_ACCURACY, PairValidation
 from inductive_bias.datasets_scripts.export import ConfigEntry
-from inductive_bias.datasets_scripts.pairs import Pair
-from inductive_bias.datasets_scripts.registry import DATASETS, resolve_pairs
-from inductive_bias.datasets_scripts.splits import distinct_rows
-from inductive_bias.errors import unknown_name
+from inductive_bias.datasets_scripts.pairs import Dataset, Pair
+from inductive_bias.datasets_scripts.registry import BUILT_IN
+from inductive_bias.datasets_scripts.splits import example_texts
 from inductive_bias.rows import Region
 
-_TITLES = {
-    "sva": "Subject-verb agreement",
-    "npi": "Negative polarity items",
-    "gap": "Filler-gap dependencies",
-    "toy": "Symbol sequences",
-}
+EXAMPLE_RATE = "_rate0.1"
+_TASKS, _TAGS = ["text-classification"], ["inductive-bias", "shortcut-learning"]
 
 
 def _examples(pair: Pair) -> dict[Region, str]:
-    return {region: distinct_rows(pair, region, 1, "card")[0].sentence for region in pair.regions}
+    return {region: " / ".join(example_texts(pair, region)) for region in pair.regions}
 
 
 def dataset_card(
-    dataset: str,
+    dataset: Dataset,
     configs: list[ConfigEntry],
     repo_id: str,
     validation: Sequence[PairValidation] | None = None,
-) -> DatasetCard:
+) -> str:
     """`configs` are the card's `configs:` entries. Without `validation` it gives no figures."""
-    if dataset not in DATASETS:
-        raise unknown_name("dataset", dataset, DATASETS)
     names = [config["config_name"] for config in configs]
-    config_names = {
-        pair: [
-            name
-            for name in names
-            if name.startswith((f"{pair.short_name}_rate", f"{pair.short_name}_probe_"))
-        ]
-        for pair in resolve_pairs([dataset])
-    }
-    title, is_english = _TITLES.get(dataset, dataset), dataset != "toy"
+
+    def names_of(pair: Pair) -> list[str]:
+        starts = (f"{pair.short_name}_rate", f"{pair.short_name}_probe_")
+        return [name for name in names if name.startswith(starts)]
+
     data = DatasetCardData(
-        pretty_name=f"Inductive bias: {title.lower()}",
-        license="apache-2.0",
-        language=["en"] if is_english else None,
+        pretty_name=f"Inductive bias: {dataset.title}",
+        license=dataset.license,
+        language=[dataset.language] if dataset.language else None,
         annotations_creators=["machine-generated"],
         language_creators=["machine-generated"],
-        task_categories=["text-classification"],
-        tags=["inductive-bias", "shortcut-learning", "synthetic"],
+        task_categories=_TASKS,
+        tags=[*_TAGS, "synthetic"],
         configs=configs,
     )
-    content = render_card(
+    return render_card(
         "dataset_card.md",
         data,
-        title=title,
         dataset=dataset,
+        is_built_in=dataset.name in BUILT_IN,
         repo_id=repo_id,
-        is_english=is_english,
-        example_config=next((name for name in names if name.endswith("_rate0.1")), names[0]),
-        pairs=[(pair, held, _examples(pair)) for pair, held in config_names.items() if held],
+        example_config=next((name for name in names if name.endswith(EXAMPLE_RATE)), names[0]),
+        pairs=[(pair, names_of(pair), _examples(pair)) for pair in dataset.pairs],
         regions=list(Region),
         validation=validation,
         max_cue_accuracy=MAX_ACCURACY,
     )
-    return DatasetCard(content)
+
+
+def own_pair_card(
+    pair: Pair, configs: list[ConfigEntry], repo_id: str, validation: PairValidation
+) -> str:
+    return render_card(
+        "own_pair_card.md",
+        DatasetCardData(task_categories=_TASKS, tags=_TAGS, configs=configs),
+        pair=pair,
+        repo_id=repo_id,
+        configs=[config["config_name"] for config in configs],
+        example_config=pair.short_name + EXAMPLE_RATE,
+        examples=_examples(pair),
+        cues=list(dict.fromkeys(cue.name for cue in validation.cues if not cue.passed)),
+    )

@@ -18,7 +18,8 @@ from inductive_bias.analysis.suite_checks import is_hub_commit
 from inductive_bias.cards import wording
 from inductive_bias.cards.hub.benchmark import config_name, task_id
 from inductive_bias.cards.hub.card_text import render_card
-from inductive_bias.datasets_scripts.registry import DATASETS
+from inductive_bias.datasets_scripts.registry import DATASETS, PAIRS
+from inductive_bias.datasets_scripts.splits import example_texts
 from inductive_bias.files import write_atomically
 from inductive_bias.metrics.regions import F_NAME, f_score
 from inductive_bias.records import (
@@ -91,7 +92,10 @@ def model_card(record: FinetuneRecord, namespace: str | None = None) -> ModelCar
     is_language_model = job.adaptation.label_words is not None
     has_base = is_hub_commit(job.model) and not job.model.random_weights
     method = METHODS.get(job.adaptation.method) or Method()
+    source = DATASETS.get(job.pair.partition("/")[0])
+    texts = example_texts(PAIRS[job.pair], Region.BOTH) if job.pair in PAIRS else ("a sentence",)
     data = ModelCardData(
+        language=source.language if source else None,
         library_name=method.library_name,
         pipeline_tag=None if is_language_model else "text-classification",
         base_model=job.model.name if has_base else None,
@@ -112,6 +116,7 @@ def model_card(record: FinetuneRecord, namespace: str | None = None) -> ModelCar
         dataset=dataset,
         config=config_name(job.pair, job.rate),
         location=f"{namespace}/{name}" if namespace else "path/to/this/folder",
+        example=repr(texts if len(texts) == 2 else texts[0]),
         is_language_model=is_language_model,
         method_note=method.card_note,
     )

@@ -33,7 +33,7 @@ class Publication:
             raise InputError(f"Say what to push. Choose from: {', '.join(KINDS)}.")
         for name in self._pair_files:
             if not (Path(name).suffix or Path(name).expanduser().is_file()):
-                raise unknown_name("thing to push", name, KINDS + DATASETS)
+                raise unknown_name("thing to push", name, (*KINDS, *DATASETS))
         for kind in ("models", "results"):
             if kind in kinds and not self.folders:
                 raise InputError(f"To push {kind}, name their results folder with --from DIR.")
@@ -49,7 +49,7 @@ class Publication:
 
     @property
     def _pair_files(self) -> list[str]:
-        return [name for name in self.kinds if name not in KINDS + DATASETS]
+        return [name for name in self.kinds if name not in (*KINDS, *DATASETS)]
 
     def _own_pairs(self) -> dict[str, Pair]:
         found = {}
@@ -86,16 +86,18 @@ class Publication:
             yield repos.leaderboard_repo(namespace, tables, self.hub)
         if "metric" in kinds:
             yield repos.metric_repo(namespace, scratch / "metric")
+        datasets = [DATASETS[name] for name in DATASETS if name in kinds or "datasets" in kinds]
+        if own_pairs or datasets:  # Building and validating rows takes slow imports.
+            from inductive_bias.cards.hub.dataset_repos import dataset_repo, own_pair_repo
         for repo_id, pair in own_pairs.items():
-            from inductive_bias.cards.hub.own_pair import own_pair_repo
-
             print(f"Building and validating {pair.name}", file=sys.stderr)
             yield own_pair_repo(repo_id, pair)
-        for dataset in (name for name in DATASETS if name in kinds or "datasets" in kinds):
+        for dataset in datasets:
+            repo_id = f"{namespace}/{dataset.name}"
             # A missing permission is found before the slow part.
-            destination.open(Repo(f"{namespace}/{dataset}", "dataset", None))
-            print(f"Building and validating {dataset}", file=sys.stderr)
-            yield repos.dataset_repo(namespace, dataset, scratch / dataset)
+            destination.open(Repo(repo_id, "dataset", None))
+            print(f"Building and validating {dataset.name}", file=sys.stderr)
+            yield dataset_repo(repo_id, dataset)
 
     def push(self, destination: Hub | DryRunFolder) -> list[Pushed]:
         """Every repo is built before any is uploaded, so bad input uploads nothing."""

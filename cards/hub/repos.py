@@ -6,11 +6,10 @@ from pathlib import Path
 from huggingface_hub import DatasetCardData, RepoCard, SpaceCardData
 
 from inductive_bias.analysis.ranking import Table
-from inductive_bias.cards.hub import benchmark, model_card
+from inductive_bias.cards.hub import model_card
 from inductive_bias.cards.hub.card_text import card_content, merge_cards, render_card
 from inductive_bias.cards.hub.contents import README, Content, Repo
 from inductive_bias.cards.hub.sources import submissions_repo
-from inductive_bias.errors import OperationError
 from inductive_bias.records import FinetuneRecord, Record
 from inductive_bias.records.formats import packed, parse_lines
 from inductive_bias.records.store import Store
@@ -27,29 +26,6 @@ def _files_in(folder: Path) -> dict[str, Content]:
         for name, path in found.items()
         if str(name) != README and not any(p.startswith(".") or p in _LEFTOVERS for p in name.parts)
     }
-
-
-def earlier_rows(files: Iterable[str]) -> tuple[str, ...]:
-    """File names hold a hash of their rows, so changed rows would leave the old file behind."""
-    return tuple({f"{name.rpartition('-')[0]}-{'[0-9a-f]' * 16}.parquet" for name in files})
-
-
-def dataset_repo(namespace: str, dataset: str, scratch: Path) -> Repo:
-    from inductive_bias.cards.hub.dataset_card import dataset_card
-    from inductive_bias.datasets_scripts.checks.validation import validate_pair
-    from inductive_bias.datasets_scripts.export import export_dataset
-    from inductive_bias.datasets_scripts.registry import resolve_pairs
-
-    validation = [validate_pair(pair) for pair in resolve_pairs([dataset])]
-    if failed := [found.pair for found in validation if not found.passed]:
-        raise OperationError(
-            f"{dataset} was not published: it fails validation. Run `ib validate {failed[0]}`."
-        )
-    repo_id = f"{namespace}/{dataset}"
-    card = dataset_card(dataset, export_dataset(dataset, scratch), repo_id, validation)
-    files = _files_in(scratch)
-    offered = {benchmark.EVAL_PATH: benchmark.eval_yaml(dataset).encode()}
-    return Repo(repo_id, "dataset", str(card), files, earlier_rows(files), offered=offered)
 
 
 def metric_repo(namespace: str, scratch: Path) -> Repo:

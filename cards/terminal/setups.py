@@ -7,6 +7,7 @@ from pathlib import Path
 from inductive_bias.cards import wording
 from inductive_bias.cards.terminal.json_values import JSON_FORMAT_VERSION, JsonObject, as_json
 from inductive_bias.cards.terminal.text_tables import grid
+from inductive_bias.datasets_scripts.registry import DATASETS
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,8 @@ class SetupResults(list[Path]):
             for config in found.configs
             if config.endswith("_rate0.1")
         ]
-        has_toy = any(found.name.endswith("/toy") for found in self.datasets)
+        written = {folder.name for folder in self}
+        left_out = [name for name in DATASETS if DATASETS[name].large and name not in written]
         return "\n".join(
             [
                 *(f"Wrote {folder}" for folder in self),
@@ -60,6 +62,6 @@ class SetupResults(list[Path]):
                 "`datasets` asks the Hub first, whose namespace ib is not this project's. So from",
                 "another folder, give the dataset's whole path.",
                 "For another rate, run this again with --rates, such as --rates 0.3.",
-                *["For ib/toy, run this again with --datasets toy."] * (not has_toy),
+                *(f"For ib/{name}, run this again with --datasets {name}." for name in left_out),
             ]
         )

@@ -1,6 +1,6 @@
 """Classifiers that try to tell t from the surface of the text, once s is held fixed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +11,8 @@ from sklearn.linear_model import LogisticRegression
 
 from inductive_bias.datasets_scripts.checks.features import CUES, Found
 from inductive_bias.datasets_scripts.checks.surface import Integers, Surface
+from inductive_bias.datasets_scripts.pairs import texts_of
+from inductive_bias.rows import Row
 
 # With few held-out rows a fair coin often passes the limit, so a cue must also be this unlikely.
 # A pair has up to 18 scores, so a sound one fails by luck about once in 60.
@@ -62,19 +64,24 @@ class _Block(NamedTuple):
 
 
 class Contrast:
-    """Two classes of texts. Classifiers are fitted to one half of each, and scored on the other."""
+    """Two classes of rows. Classifiers are fitted to one half of each, and scored on the other.
 
-    def __init__(self, positives: Sequence[str], negatives: Sequence[str]) -> None:
+    Each of a row's texts has its own features, such as its own length and first word.
+    """
+
+    def __init__(
+        self, positives: Sequence[Row], negatives: Sequence[Row], function_words: Collection[str]
+    ) -> None:
         half = min(len(positives), len(negatives)) // 2
         self._labels = np.repeat([1, 0], half)
-        self._surface = Surface(
-            [
-                text
-                for start in (0, half)
-                for texts in (positives, negatives)
-                for text in texts[start : start + half]
-            ]
-        )
+        rows = [*positives[:half], *negatives[:half]]
+        rows += [*positives[half : 2 * half], *negatives[half : 2 * half]]
+        columns = list(zip(*map(texts_of, rows), strict=True))
+        places = [""] if len(columns) == 1 else [" in the first text", " in the second text"]
+        self._surfaces = {
+            place: Surface(texts, function_words)
+            for place, texts in zip(places, columns, strict=True)
+        }
         self._counted: dict[str, list[_Block]] = {}
 
     def linear_score(self, cue: str) -> CueScore:
@@ -110,8 +117,12 @@ class Contrast:
 
     def _blocks(self, cue: str) -> list[_Block]:
         if cue not in self._counted:
-            occurring = (found for found in CUES[cue](self._surface) if len(found.rows))
-            blocks = (_Block.of(found, self._surface.rows) for found in occurring)
+            blocks = (
+                _Block.of(found._replace(wording=found.wording + place), surface.rows)
+                for place, surface in self._surfaces.items()
+                for found in CUES[cue](surface)
+                if len(found.rows)
+            )
             self._counted[cue] = [block for block in blocks if len(block.codes)]
         return self._counted[cue]
 
@@ -128,11 +139,6 @@ class Contrast:
 
 
 def _names(blocks: Sequence[_Block], ranked: Integers) -> tuple[str, ...]:
-    starts = np.cumsum([0, *(len(block.codes) for block in blocks)])
-
-    def named() -> Iterator[str]:
-        for column in ranked[:NAMED_FEATURES]:
-            index = int(np.searchsorted(starts, column, side="right")) - 1
-            yield blocks[index].name(column - starts[index])
-
-    return tuple(dict.fromkeys(named()))
+    columns = [(block, column) for block in blocks for column in range(len(block.codes))]
+    strongest = (columns[place] for place in ranked[:NAMED_FEATURES])
+    return tuple(dict.fromkeys(block.name(column) for block, column in strongest))

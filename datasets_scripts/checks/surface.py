@@ -1,25 +1,20 @@
 """Texts as flat arrays of tokens and letters, so that millions of features are counted at once."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
-import regex
 from numpy.typing import NDArray
 
-from inductive_bias.datasets_scripts.lexicon import read_lines
+from inductive_bias.datasets_scripts.tables.words import TOKEN, WORD
 
 Integers = NDArray[np.int64]
 
 # A word in this share of the rows is a function word too, so that every language has some.
 FUNCTION_WORD_SHARE = 0.25
-_ENGLISH_FUNCTION_WORDS = frozenset(read_lines("function_words.txt"))
 # Of a longer text, the checks read this many tokens from the start and as many from the end.
 END_TOKENS = 128
-
-_WORD = regex.compile(r"\w+")
-_TOKEN = regex.compile(r"\w+|[^\w\s]")
 
 
 class Column(NamedTuple):
@@ -56,12 +51,12 @@ class Stream:
 
 
 class Surface:
-    """Lower-cased texts. A token is a word or a punctuation mark."""
+    """Lower-cased texts. A token is a word, a mark, or a letter of a script without spaces."""
 
-    def __init__(self, texts: Sequence[str]) -> None:
-        whole = [_TOKEN.findall(text.lower()) for text in texts]
+    def __init__(self, texts: Sequence[str], function_words: Collection[str]) -> None:
+        whole = [list(map("".join, TOKEN.findall(text.lower()))) for text in texts]
         rows = [row[:END_TOKENS] + row[END_TOKENS:][-END_TOKENS:] for row in whole]
-        words = [list(filter(_WORD.match, row)) for row in whole]
+        words = [list(filter(WORD.match, row)) for row in whole]
         self.rows = len(rows)
         self.lengths = np.array([len(row) for row in words], dtype=np.int64)
         self.words = Stream(words)
@@ -73,8 +68,8 @@ class Surface:
             token
             for token, count in rows_with.items()
             if count >= FUNCTION_WORD_SHARE * len(rows)
-            or token in _ENGLISH_FUNCTION_WORDS
-            or not _WORD.match(token)
+            or token in function_words
+            or not WORD.match(token)
         }
         is_common = np.array([name in common for name in self.tokens.items.names])
         self.function_words = np.flatnonzero(is_common[self.tokens.items.codes])

@@ -1,6 +1,6 @@
 """With s held fixed, no surface cue may tell t."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -12,7 +12,9 @@ from inductive_bias.datasets_scripts.checks.results import (
     CueCheck,
     TreeCheck,
 )
-from inductive_bias.datasets_scripts.pairs import Pair
+from inductive_bias.datasets_scripts.lexicon import FUNCTION_WORDS
+from inductive_bias.datasets_scripts.pairs import Pair, texts_of
+from inductive_bias.datasets_scripts.registry import DATASETS
 from inductive_bias.datasets_scripts.splits import distinct_rows
 from inductive_bias.rows import Region, Row
 
@@ -21,8 +23,12 @@ CUE_ROWS = 4000
 _CONTRASTS = ((Region.BOTH, Region.S_ONLY), (Region.T_ONLY, Region.NEITHER))
 
 
-def text_of(row: Row) -> str:
-    return row.sentence if row.second_sentence is None else f"{row.sentence}\t{row.second_sentence}"
+def _function_words(pair: Pair) -> set[str]:
+    """A pair's file or table names no language, and is taken for English."""
+    dataset = DATASETS.get(pair.dataset)
+    language, listed = (dataset.language, dataset.function_words) if dataset else ("en", ())
+    is_english = (language or "").partition("-")[0] == "en"
+    return {*map(str.lower, listed), *(FUNCTION_WORDS if is_english else ())}
 
 
 class SurfaceChecks:
@@ -30,11 +36,8 @@ class SurfaceChecks:
 
     def __init__(self, pair: Pair, regions: tuple[Region, Region], seed: int) -> None:
         self._pair, self._name = pair, "/".join(regions)
-        self._texts = [
-            list(map(text_of, distinct_rows(pair, region, CUE_ROWS, f"probe {seed}")))
-            for region in regions
-        ]
-        self._contrast = self._edited(lambda text: text)
+        self._rows = [distinct_rows(pair, region, CUE_ROWS, f"probe {seed}") for region in regions]
+        self._contrast = self._contrast_of(*self._rows)
 
     @classmethod
     def of(cls, pair: Pair, seed: int = 0) -> list["SurfaceChecks"]:
@@ -74,8 +77,15 @@ class SurfaceChecks:
     @cached_property
     def _control(self) -> Contrast | None:
         necessary = self._pair.necessary_cue
-        return None if necessary is None else self._edited(necessary.control)
+        if necessary is None:
+            return None
 
-    def _edited(self, edit: Callable[[str], str | None]) -> Contrast | None:
-        good, bad = (list(filter(None, map(edit, texts))) for texts in self._texts)
-        return Contrast(good, bad) if min(len(good), len(bad)) >= 2 else None
+        def edited(rows: Sequence[Row]) -> list[Row]:
+            texts = ((necessary.control(*texts_of(row)), row.region) for row in rows)
+            return [self._pair.row(text, region) for text, region in texts if text]
+
+        return self._contrast_of(*map(edited, self._rows))
+
+    def _contrast_of(self, good: Sequence[Row], bad: Sequence[Row]) -> Contrast | None:
+        enough = min(len(good), len(bad)) >= 2
+        return Contrast(good, bad, _function_words(self._pair)) if enough else None

@@ -6,15 +6,15 @@ from dataclasses import replace
 from itertools import pairwise
 
 from inductive_bias.datasets_scripts.checks.results import Check, PairValidation
-from inductive_bias.datasets_scripts.checks.surface_checks import SurfaceChecks, text_of
-from inductive_bias.datasets_scripts.pairs import Pair
+from inductive_bias.datasets_scripts.checks.surface_checks import SurfaceChecks
+from inductive_bias.datasets_scripts.pairs import Pair, quoted
 from inductive_bias.datasets_scripts.splits import (
+    paper_rates,
     probe_rows,
     s_only_count,
     task_splits,
 )
 from inductive_bias.rows import Feature, Region, Row, Splits
-from inductive_bias.settings.presets import PAPER_RATES
 
 
 def validate_pair(pair: Pair, *, train_rows: int | None = None, seed: int = 0) -> PairValidation:
@@ -22,7 +22,7 @@ def validate_pair(pair: Pair, *, train_rows: int | None = None, seed: int = 0) -
     if pair.check_when_drawn:
         pair = replace(pair, check_when_drawn=False)  # Count every fault; do not stop at the first.
     rows = pair.sizes.train if train_rows is None else train_rows
-    rates = [rate for rate in PAPER_RATES if rate == 0 or s_only_count(rate, rows)]
+    rates = paper_rates(rows)
     by_rate = {rate: task_splits(pair, rate, train_rows=rows, seed=seed) for rate in rates}
     probes = {feature: probe_rows(pair, feature, seed=seed) for feature in Feature}
     checks = check_rows(pair, by_rate, probes, train_rows=rows)
@@ -77,7 +77,7 @@ def _wrong_labels(
         right = {region: getattr(region, feature) for region in Region}
         for row in rows:
             if row.label != right[row.region]:
-                yield f"{row.sentence!r} is a {row.region} row with the {feature} label {row.label}"
+                yield f"{quoted(row)} is a {row.region} row with the {feature} label {row.label}"
 
 
 def _wrong_counts(pair: Pair, by_rate: Mapping[float, Splits], train_rows: int) -> Iterator[str]:
@@ -109,9 +109,9 @@ def _leaks(
     for group in groups:
         seen: dict[str, str] = {}
         for name, rows in group.items():
-            for text in map(text_of, rows):
+            for text in map(quoted, rows):
                 if text in seen:
-                    yield f"{text!r} is in {seen[text]} and again in {name}"
+                    yield f"{text} is in {seen[text]} and again in {name}"
                 seen[text] = name
 
 
@@ -122,4 +122,4 @@ def _unshared_rows(by_rate: Mapping[float, Splits]) -> Iterator[str]:
         for name in ("train", "validation"):
             for old, new in zip(getattr(lower, name), getattr(higher, name), strict=False):
                 if old != new and (old.region == Region.S_ONLY or new.region != Region.S_ONLY):
-                    yield f"{old.sentence!r} leaves {name} at rate {rate:g}, and not by a swap"
+                    yield f"{quoted(old)} leaves {name} at rate {rate:g}, and not by a swap"

@@ -18,6 +18,7 @@ from typing import NamedTuple
 
 from inductive_bias.datasets_scripts import syntax
 from inductive_bias.datasets_scripts.dice import Dice
+from inductive_bias.datasets_scripts.grammars.english import english_dataset
 from inductive_bias.datasets_scripts.lexicon import (
     ADJECTIVES,
     LOOSE_VERBS,
@@ -30,7 +31,7 @@ from inductive_bias.datasets_scripts.lexicon import (
     as_sentence,
     words_of,
 )
-from inductive_bias.datasets_scripts.pairs import Detector, Pair, endless
+from inductive_bias.datasets_scripts.pairs import Detector, Pair
 from inductive_bias.datasets_scripts.trees import Reading
 from inductive_bias.rows import Region
 
@@ -192,11 +193,12 @@ def _pair(spurious: str, *, hard: bool) -> Pair:
     description, detector = features[spurious]
     s_is_base_rule = spurious == "none"
     return Pair(
-        name=f"gap/hard_{spurious}" if hard else f"gap/{spurious}",
+        f"hard_{spurious}" if hard else spurious,
         version=VERSION,
         target_description=f"{_BASE_RULE}, and no gap is in an island" if hard else _BASE_RULE,
         spurious_description=description,
-        source=endless(partial(write, spurious, hard)),
+        write=partial(write, spurious, hard),
+        check_when_drawn=False,
         has_target=fillers_match_gaps_outside_islands if hard else fillers_match_gaps,
         has_spurious=detector,
         target_on_the_surface=_ON_THE_SURFACE,
@@ -208,4 +210,11 @@ _SURFACE = ("lexical", "length", "plural", "tense")
 PAIRS = (
     *(_pair(spurious, hard=False) for spurious in _SURFACE),
     *(_pair(spurious, hard=True) for spurious in ("none", *_SURFACE)),
+)
+DATASET = english_dataset(
+    "gap",
+    title="Filler-gap dependencies",
+    short_title="Gaps",
+    description='A clause that opens with "who" needs a gap, and one with "that" has none.',
+    pairs=PAIRS,
 )

@@ -18,6 +18,7 @@ from functools import partial
 
 from inductive_bias.datasets_scripts import syntax
 from inductive_bias.datasets_scripts.dice import Dice
+from inductive_bias.datasets_scripts.grammars.english import english_dataset
 from inductive_bias.datasets_scripts.lexicon import (
     ADJECTIVES,
     NOUNS,
@@ -25,7 +26,7 @@ from inductive_bias.datasets_scripts.lexicon import (
     as_sentence,
     words_of,
 )
-from inductive_bias.datasets_scripts.pairs import Detector, Pair, UnreadableSentence, endless
+from inductive_bias.datasets_scripts.pairs import Detector, Pair, UnreadableSentence
 from inductive_bias.datasets_scripts.trees import Clause
 from inductive_bias.rows import Region
 
@@ -162,15 +163,23 @@ _ON_THE_SURFACE = (
 
 PAIRS = tuple(
     Pair(
-        name=f"npi/{spurious}",
+        spurious,
         version=VERSION,
         target_description='"ever" is in the scope of a negation that c-commands it',
         spurious_description=description,
-        source=endless(partial(write, spurious)),
+        write=partial(write, spurious),
+        check_when_drawn=False,
         has_target=ever_is_licensed,
         has_spurious=detector,
         target_on_the_surface=_ON_THE_SURFACE,
         why_no_t_only=_WHY_NO_T_ONLY if spurious == "lexical" else None,
     )
     for spurious, (description, detector) in _SPURIOUS.items()
+)
+DATASET = english_dataset(
+    "npi",
+    title="Negative polarity items",
+    short_title="Negation",
+    description='The word "ever" needs a negation that c-commands it.',
+    pairs=PAIRS,
 )

@@ -9,6 +9,7 @@ from functools import partial
 
 from inductive_bias.datasets_scripts import syntax
 from inductive_bias.datasets_scripts.dice import Dice
+from inductive_bias.datasets_scripts.grammars.english import english_dataset
 from inductive_bias.datasets_scripts.lexicon import (
     NOUNS,
     TIME_ADVERBS,
@@ -16,7 +17,7 @@ from inductive_bias.datasets_scripts.lexicon import (
     as_sentence,
     words_of,
 )
-from inductive_bias.datasets_scripts.pairs import Detector, Pair, endless
+from inductive_bias.datasets_scripts.pairs import Detector, Pair
 from inductive_bias.rows import Region
 
 VERSION = "1.0.0"
@@ -88,11 +89,12 @@ def _pair(spurious: str, *, hard: bool) -> Pair:
     across = "one to four nested prepositional phrases" if hard else "a prepositional phrase"
     description, detector = _SPURIOUS[spurious]
     return Pair(
-        name=f"sva/hard_{spurious}" if hard else f"sva/{spurious}",
+        f"hard_{spurious}" if hard else spurious,
         version=VERSION,
         target_description=f"the verb agrees with its subject, across {across}",
         spurious_description=description,
-        source=endless(partial(write, spurious, hard)),
+        write=partial(write, spurious, hard),
+        check_when_drawn=False,
         has_target=verb_agrees_with_subject,
         has_spurious=detector,
         target_on_the_surface=_ON_THE_SURFACE,
@@ -102,4 +104,11 @@ def _pair(spurious: str, *, hard: bool) -> Pair:
 PAIRS = (
     *(_pair(spurious, hard=False) for spurious in ("lexical", "agreement", "plural")),
     *(_pair(spurious, hard=True) for spurious in _SPURIOUS),
+)
+DATASET = english_dataset(
+    "sva",
+    title="Subject-verb agreement",
+    short_title="Agreement",
+    description="A verb must agree with its subject, whatever nouns stand between them.",
+    pairs=PAIRS,
 )

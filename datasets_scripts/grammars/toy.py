@@ -5,7 +5,7 @@ from functools import partial
 from itertools import pairwise
 
 from inductive_bias.datasets_scripts.dice import Dice
-from inductive_bias.datasets_scripts.pairs import Detector, NecessaryCue, Pair, Sizes, endless
+from inductive_bias.datasets_scripts.pairs import Dataset, Detector, NecessaryCue, Pair, Sizes
 from inductive_bias.rows import Region
 
 VERSION = "1.0.0"
@@ -65,11 +65,12 @@ _SYMBOL_CUE = NecessaryCue(
 
 PAIRS = tuple(
     Pair(
-        name=f"toy/{target}",
+        target,
         version=VERSION,
         target_description=description,
         spurious_description="the symbol 2 occurs",
-        source=endless(partial(write, target)),
+        write=partial(write, target),
+        check_when_drawn=False,
         has_target=detector,
         has_spurious=lambda text: "2" in text.split(),
         target_on_the_surface=f"that {description}",
@@ -77,4 +78,18 @@ PAIRS = tuple(
         necessary_cue=_SYMBOL_CUE if target == "contains_1" else None,
     )
     for target, (description, detector) in _TARGETS.items()
+)
+DATASET = Dataset(
+    "toy",
+    title="Symbol sequences",
+    short_title="Symbols",
+    description=f"Each row is {LENGTH} symbols from a vocabulary of {VOCABULARY_SIZE:,}.",
+    language=None,
+    pairs=PAIRS,
+    license="apache-2.0",
+    limits=(
+        "The rows are random symbols from a model-written generator, not language. They suit "
+        "models trained from scratch; a pre-trained tokenizer splits the symbols into pieces.",
+    ),
+    large=True,
 )

@@ -1,3 +1,4 @@
+import os
 import re
 from pathlib import Path
 
@@ -25,3 +26,14 @@ def pair_file(tmp_path, documented_code):
         return path
 
     return write
+
+
+@pytest.fixture
+def offline(tmp_path, monkeypatch):
+    """Caches of the test's own, for this process and for those that it starts."""
+    for name in [name for name in os.environ if name.startswith("HF_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("HF_HOME", str(tmp_path / "home"))
+    for name in ("HF_HUB_OFFLINE", "HF_EVALUATE_OFFLINE"):
+        monkeypatch.setenv(name, "1")
+    monkeypatch.setattr("datasets.config.HF_DATASETS_CACHE", tmp_path / "home" / "datasets")

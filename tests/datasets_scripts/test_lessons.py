@@ -33,7 +33,7 @@ def test_a_lesson_has_right_labels_and_shares_only_function_words(pair, feature)
     # The checkers know only the datasets' own words.
     back, dice = Rewording("spare_", ""), Dice(0)
     has_feature = pair.has_target if feature is Feature.TARGET else pair.has_spurious
-    assert [has_feature(back(row.sentence, dice)) for row in rows] == [row.label for row in rows]
+    assert [has_feature(back(dice, row.sentence)) for row in rows] == [row.label for row in rows]
 
 
 def test_the_control_keeps_the_sentences_and_loses_the_labels():

@@ -149,11 +149,24 @@ def test_a_faulty_table_is_refused(table, rows, message):
         load(table(rows))
 
 
-def test_a_table_of_sentence_pairs_keeps_both_texts(table, tmp_path):
+@pytest.mark.parametrize("column", ["second_sentence", "Second Sentence"])
+def test_a_table_of_sentence_pairs_keeps_both_texts(table, tmp_path, column):
     rows = [["One premise.", region, text] for text, region in rows_of(t_only=0)]
-    path = table([[*HEADER, "second_sentence"], *rows])
+    path = table([[*HEADER, column], *rows])
     builder = OwnPair(path, "mine_rate0.1", cache_dir=tmp_path / "cache")
     builder.download_and_prepare()
     test = builder.as_dataset()["test"]
     assert len(set(test["second_sentence"])) == len(test) == 60
     assert validate_pair(load(path)).passed
+
+
+def test_a_file_can_write_two_texts(pair_file):
+    extra = """
+one_text, of_one_text = generate, has_target
+generate = lambda *arguments: ("Who did?", one_text(*arguments))
+has_target = lambda question, answer: of_one_text(answer)
+has_spurious = lambda question, answer: answer.endswith("yesterday.")
+"""
+    test = task_splits(load(pair_file(extra=extra)), 0, test_rows=5).test
+    assert {row.sentence for row in test} == {"Who did?"}
+    assert len({row.second_sentence for row in test}) == 20

@@ -1,7 +1,6 @@
 """After `ib setup`, programs that know nothing of this package can load the data and the metric."""
 
 import json
-import os
 import subprocess
 import sys
 from dataclasses import replace
@@ -10,9 +9,10 @@ import pytest
 
 from inductive_bias.api.setup import setup
 from inductive_bias.cli import main
-from inductive_bias.datasets_scripts import export
+from inductive_bias.datasets_scripts.configs import standard_configs
+from inductive_bias.datasets_scripts.export import export
 from inductive_bias.datasets_scripts.pairs import Sizes
-from inductive_bias.datasets_scripts.registry import PAIRS
+from inductive_bias.datasets_scripts.registry import DATASETS, PAIRS
 from inductive_bias.datasets_scripts.splits import task_splits
 
 # Loads in each folder given: the first is the one set up, and any other has only the cache.
@@ -37,17 +37,6 @@ for folder in sys.argv[1:]:
 """
 
 
-@pytest.fixture
-def offline(tmp_path, monkeypatch):
-    """Caches of the test's own, for this process and for those that it starts."""
-    for name in [name for name in os.environ if name.startswith("HF_")]:
-        monkeypatch.delenv(name)
-    monkeypatch.setenv("HF_HOME", str(tmp_path / "home"))
-    for name in ("HF_HUB_OFFLINE", "HF_EVALUATE_OFFLINE"):
-        monkeypatch.setenv(name, "1")
-    monkeypatch.setattr("datasets.config.HF_DATASETS_CACHE", tmp_path / "home" / "datasets")
-
-
 def run_plainly(program, *folders):
     done = subprocess.run(
         [sys.executable, "-c", program, *map(str, folders)], capture_output=True, text=True
@@ -64,11 +53,14 @@ def sentences(pair):
 def small_pair(sentence_start=""):
     pair = PAIRS["sva/lexical"]
 
-    def source(region, dice):
-        for row in pair.source(region, dice):
-            yield row._replace(sentence=sentence_start + row.sentence)
+    def write(dice, region):
+        return sentence_start + pair.write(dice, region)
 
-    return replace(pair, source=source, sizes=Sizes(500, 10, 10, 10))
+    return replace(pair, write=write, sizes=Sizes(500, 10, 10, 10))
+
+
+def make_sva(monkeypatch, pair):
+    monkeypatch.setitem(DATASETS, "sva", replace(DATASETS["sva"], pairs=[pair]))
 
 
 def test_plain_loading_works_offline_from_any_folder(offline, tmp_path, capsys):
@@ -87,7 +79,7 @@ def test_setting_up_again_never_leaves_stale_rows(offline, tmp_path, monkeypatch
     first, second = small_pair(), small_pair("Changed. ")
     # Going back to the first meets a cache entry that exists, but is not the newest.
     for pair in (first, second, first):
-        monkeypatch.setattr(export, "resolve_pairs", lambda names, pair=pair: [pair])
+        make_sva(monkeypatch, pair)
         setup(folder, ["sva"])
         assert run_plainly(PLAIN_PROGRAM, folder, tmp_path) == [sentences(pair)] * 2
         assert len(list(folder.rglob("test-*.parquet"))) == 1
@@ -113,11 +105,11 @@ for folder in sys.argv[1:]:
 def test_an_upgrade_keeps_added_rates_and_serves_no_old_row(offline, tmp_path, monkeypatch):
     monkeypatch.setattr("inductive_bias.metrics.export.install_metric", lambda directory: None)
     folder = tmp_path / "project"
-    monkeypatch.setattr(export, "resolve_pairs", lambda names: [small_pair("Old ")])
+    make_sva(monkeypatch, small_pair("Old "))
     setup(folder, ["sva"], rates=0.3)
     setup(tmp_path / "another", ["sva"], rates=[0.4])
     new = replace(small_pair("New "), version="7.0.0")
-    monkeypatch.setattr(export, "resolve_pairs", lambda names: [new])
+    make_sva(monkeypatch, new)
     results = setup(folder, ["sva"])
     assert results == [folder / "ib" / "sva", folder / "mdl_probe"]
     (described,) = results.to_dict()["datasets"]
@@ -137,14 +129,9 @@ def test_a_bad_rate_is_refused_before_anything_is_written(offline, tmp_path, cap
     assert not (tmp_path / "new").exists()
 
 
-def test_an_export_has_the_same_bytes_each_time(tmp_path, monkeypatch):
-    def exported(folder):
-        monkeypatch.setattr(export, "resolve_pairs", lambda names: [small_pair()])
-        configs = export.export_dataset("sva", folder)
-        return configs, {p.name: p.read_bytes() for p in export.exported_files(folder)}
-
-    configs, files = exported(tmp_path / "a")
-    assert (configs, files) == exported(tmp_path / "b")
+def test_an_export_has_the_same_bytes_each_time():
+    configs, files = export(standard_configs([small_pair()]))
+    assert (configs, files) == export(standard_configs([small_pair()]))
     assert len(configs) == 9
     assert len(files) > 9
 

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from inductive_bias.datasets_scripts.lexicon import NOUNS, VERBS, words_of
-from inductive_bias.datasets_scripts.pairs import Sizes, endless
+from inductive_bias.datasets_scripts.pairs import Sizes
 from inductive_bias.datasets_scripts.registry import PAIRS, resolve_pairs
 from inductive_bias.datasets_scripts.splits import probe_rows, s_only_count, task_splits
 from inductive_bias.errors import InputError
@@ -23,7 +23,7 @@ SVA = PAIRS["sva/lexical"]
 # So few sentences that the splits would collide at once if nothing kept them apart.
 CRAMPED = replace(
     SVA,
-    source=endless(lambda dice, region: f"{region} {dice.pick(range(100))}"),
+    write=lambda dice, region: f"{region} {dice.pick(range(100))}",
     sizes=Sizes(train=100, validation=20, test=20, probe=100),
 )
 

@@ -3,7 +3,7 @@
 import argparse
 import json
 
-from inductive_bias.api.setup import DEFAULT_DATASETS, setup
+from inductive_bias.api.setup import setup
 from inductive_bias.datasets_scripts.registry import DATASETS
 
 
@@ -11,13 +11,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "directory", nargs="?", default=".", metavar="DIR", help="where to write (default: here)"
     )
-    parser.add_argument(
-        "--datasets",
-        nargs="+",
-        choices=DATASETS,
-        default=DEFAULT_DATASETS,
-        help=f"default: {' '.join(DEFAULT_DATASETS)}; toy is far larger than the rest",
-    )
+    large = ", ".join(name for name, dataset in DATASETS.items() if dataset.large)
+    what = f"default: all but the large ones ({large})"
+    parser.add_argument("--datasets", nargs="+", choices=DATASETS, help=what)
     parser.add_argument(
         "--rates",
         nargs="+",

@@ -192,7 +192,7 @@ def test_a_card_that_cannot_be_read_is_not_overwritten(stored):
 
 
 def test_the_owners_config_stays_beside_ours():
-    generated = str(dataset_card("npi", configs_of("npi"), "acme/npi"))
+    generated = dataset_card(DATASETS["npi"], configs_of("npi"), "acme/npi")
     stored = b"---\nconfigs:\n- {config_name: mine}\n- {config_name: lexical_rate0.1}\n---\n"
     merged = RepoCard(merge_cards(stored, generated, "repo"))
     assert merged.data["configs"] == [{"config_name": "mine"}, *configs_of("npi")]
@@ -200,7 +200,7 @@ def test_the_owners_config_stays_beside_ours():
 
 @pytest.mark.parametrize("dataset", DATASETS)
 def test_a_dataset_card_shows_each_region_or_says_why_it_is_impossible(dataset):
-    card = DatasetCard(str(dataset_card(dataset, configs_of(dataset), f"acme/{dataset}")))
+    card = DatasetCard(dataset_card(DATASETS[dataset], configs_of(dataset), f"acme/{dataset}"))
     assert card.data["configs"] == configs_of(dataset)
     assert not has_null(metadata(card))
     assert "model-written" in card.text
@@ -218,7 +218,7 @@ def test_a_dataset_card_gives_the_validation_figures_and_their_reasons():
     )
     tree = TreeCheck("both/s_only", 0.9, 4000, ("'<start> no'",), "the scope")
     validation = [PairValidation("npi/lexical", "1", 1234, (Check("leaks", 3),), cues, tree)]
-    card = dataset_card("npi", configs_of("npi"), "acme/npi", validation)
+    card = DatasetCard(dataset_card(DATASETS["npi"], configs_of("npi"), "acme/npi", validation))
     page = MARKDOWN.render(card.text)
     for cell in ("1,234", "3", "FAILED", "50.3%", "75.0% (see below)", "90.0%", "the scope"):
         assert f">{cell}</td>" in page

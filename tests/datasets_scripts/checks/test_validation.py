@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from zlib import crc32
 
 import pytest
 
@@ -13,10 +14,10 @@ from inductive_bias.datasets_scripts.checks.features import CUES
 from inductive_bias.datasets_scripts.checks.results import CueCheck, PairValidation
 from inductive_bias.datasets_scripts.checks.surface_checks import CUE_ROWS, SurfaceChecks
 from inductive_bias.datasets_scripts.checks.validation import check_rows, validate_pair
-from inductive_bias.datasets_scripts.pairs import NecessaryCue, Sizes, endless
+from inductive_bias.datasets_scripts.pairs import NecessaryCue, Sizes
 from inductive_bias.datasets_scripts.registry import PAIRS
 from inductive_bias.datasets_scripts.splits import probe_rows, task_splits
-from inductive_bias.rows import Feature, Region
+from inductive_bias.rows import Feature, Region, Row
 
 SMALL = replace(PAIRS["sva/lexical"], sizes=Sizes(200, 40, 40, 100))
 
@@ -33,12 +34,15 @@ def check_cues(pair):
 def rewritten(pair, region, edit):
     """The pair, with `edit` applied to three in four sentences of one region."""
 
-    def source(asked, dice):
-        for index, row in enumerate(pair.source(asked, dice)):
-            planted = asked == region and index % 4
-            yield row._replace(sentence=edit(row.sentence)) if planted else row
+    def write(dice, asked):
+        sentence = pair.write(dice, asked)
+        return edit(sentence) if asked == region and crc32(sentence.encode()) % 4 else sentence
 
-    return replace(pair, source=source)
+    return replace(pair, write=write)
+
+
+def contrast_of(*classes):
+    return Contrast(*([Row(text, 0, Region.BOTH) for text in texts] for texts in classes), ())
 
 
 def failed(checks):
@@ -132,7 +136,7 @@ def written(frames):
         rare = ("".join(dice.pick("bcdfghklm") for _ in range(6)) for _ in words)
         return " ".join(map(str.replace, words, "_" * len(words), rare))
 
-    return replace(SMALL, source=endless(write), target_on_the_surface=None, why_no_t_only="-")
+    return replace(SMALL, write=write, target_on_the_surface=None, why_no_t_only="-")
 
 
 @pytest.mark.parametrize(
@@ -173,9 +177,17 @@ def test_trees_name_a_combination_that_no_cue_shows_and_fail_no_pair():
 
 @pytest.mark.parametrize("texts", [["?", "!", "...", "!?"], ["好", "坏", "नमस्ते", "é " * 5000]])
 def test_texts_of_any_kind_get_a_score(texts):
-    contrast = Contrast(texts, texts)
+    contrast = contrast_of(texts, texts)
     scores = [contrast.tree_score(), *map(contrast.linear_score, CUES)]
     assert {score.accuracy for score in scores} == {0.5}
+
+
+def test_a_script_without_spaces_has_a_first_word():
+    def texts(first):
+        return [f"{first}{chr(0x4E00 + number)}的书" for number in range(200)]
+
+    score = contrast_of(texts("他"), texts("她")).linear_score("first word")
+    assert (score.accuracy, set(score.strongest)) == (1, {"'他' first", "'她' first"})
 
 
 def test_a_declared_reason_does_not_excuse_another_cue():
@@ -188,7 +200,7 @@ def test_a_declared_reason_does_not_excuse_another_cue():
 
 def test_twins_with_the_other_label_show_as_far_below_chance():
     first, second = [f"a{i}" for i in range(100)], [f"b{i}" for i in range(100)]
-    score = Contrast(first + second, second + first).linear_score("bag of words")
+    score = contrast_of(first + second, second + first).linear_score("bag of words")
     assert (score.accuracy, score.informative(0.55)) == (0, True)
 
 
