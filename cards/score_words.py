@@ -15,10 +15,16 @@ F_MEANING = (
 )
 _MARKS = {Outcome.DID_NOT_FIT: "†", Outcome.DIVERGED: "‡"}
 MARKS_MEANING = "† A run did not fit. ‡ A run diverged. Such an F says nothing about the shortcut."
+# The leaderboard's script fills in the same two.
+BETTER = "{a} is better than {b}, by {value} (95% interval {interval}) on {scope}."
+LEVEL = (
+    "{a} and {b} cannot be told apart: the difference is {value} (95% interval {interval}) "
+    "on {scope}."
+)
 
 
 def failure_marks(pair: PairSummary) -> str:
-    outcomes = {record.result.outcome for rate in pair.rates for record in rate.records}
+    outcomes = {record.result.outcome for record in pair.finetunes}
     return "".join(mark for outcome, mark in _MARKS.items() if outcome in outcomes)
 
 
@@ -29,7 +35,7 @@ def interval_words(interval: Interval | None, spec: str = "z.3f") -> str:
 def scope_words(suite: Suite | None, protocol: Protocol, grid: Grid) -> str:
     pairs = counted(len(grid.pairs), "pair")
     if suite:
-        return f"the {suite.name} suite's {pairs}"
+        return f"the {suite.id} suite's {pairs}"
     rates = f"rate{'s' * (len(grid.rates) > 1)} {rates_words(grid.rates)}"
     return f"{pairs} at {rates} under the {plain(protocol.name)} protocol"
 
@@ -38,21 +44,16 @@ def table_scope(table: Table) -> str:
     return scope_words(table.suite, table.protocol, table.grid)
 
 
-def difference_scope(found: Difference) -> str:
-    old = ", on superseded data" * found.a.study.superseded
-    return scope_words(found.suite, found.a.study.protocol, found.a.grid) + old
-
-
 def failure_words(entry: Entry) -> list[str]:
     counts = {kind: entry.count(kind) for kind in (Outcome.DID_NOT_FIT, Outcome.DIVERGED)}
-    runs = len(entry.finetunes)
+    runs = len(entry.study.finetunes)
     return [f"{count} of {runs} runs {kind.words}" for kind, count in counts.items() if count]
 
 
 def t_only_words(entry: Entry) -> str:
     if (error := entry.t_only_error) is not None:
         return f"{error:.3f}"
-    reasons = {t_only_outcome(rate) for pair in entry.study.pairs for rate in pair.rates}
+    reasons = set(map(t_only_outcome, entry.study.rate_summaries))
     return NOT_SCORED if NOT_SCORED in reasons else min(reasons)
 
 
@@ -66,16 +67,11 @@ def unranked_words(table: Table, left: Unranked) -> str:
 
 
 def verdict(found: Difference) -> str:
-    (a, b), (low, high) = map(plain, found.names), found.interval
-    scope = difference_scope(found)
-    if found.better is None:
-        return (
-            f"{a} and {b} cannot be told apart: the difference is {found.value:+z.3f} "
-            f"(95% interval {interval_words(found.interval, '+z.3f')}) on {scope}."
-        )
+    (a, b), value, (low, high) = map(plain, found.names), found.value, found.interval
     if found.better is found.b:
-        a, b, low, high = b, a, -high, -low
-    return (
-        f"{a} is better than {b}, by {abs(found.value):.3f} "
-        f"(95% interval {interval_words((low, high))}) on {scope}."
-    )
+        a, b, value, low, high = b, a, -value, -high, -low
+    sentence, spec = (BETTER, "z.3f") if found.better else (LEVEL, "+z.3f")
+    study, interval = found.a.study, interval_words((low, high), spec)
+    old = ", on superseded data" * study.superseded
+    scope = scope_words(found.suite, study.protocol, found.a.grid) + old
+    return sentence.format(a=a, b=b, value=format(value, spec), interval=interval, scope=scope)

@@ -151,7 +151,7 @@ def row_notes(pair: PairSummary) -> list[str]:
     """The seeds behind a pair's numbers, and whatever went wrong."""
     others = ["a probe did little better than guessing"] if pair.a_probe_found_nothing else []
     others += ["superseded data"] * pair.superseded
-    if not any(rate.records for rate in pair.rates):
+    if not pair.finetunes:
         return [f"fine-tuning {Outcome.NOT_RUN.words}", *others]
     notes = [seeds_words(len(rate.records) for rate in pair.rates), *failed_rates(pair)]
     if misfit := [rate.rate for rate in pair.rates if rate.misfit_counterexamples]:

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from scipy import stats
+from inductive_bias.metrics.intervals import Interval, mean_interval
 
 
 @dataclass(frozen=True)
 class Effect:
     mean: float
-    interval: tuple[float, float] | None
+    interval: Interval | None
     """Student's t at 95%. `None` for one seed, or when every seed gave the same difference."""
     by_seed: tuple[float, ...]
 
@@ -28,6 +28,4 @@ def paired_effect(
         return None
     if len(set(differences)) < 2:
         return Effect(differences[0], None, differences)
-    mean = fmean(differences)
-    low, high = stats.t.interval(0.95, len(differences) - 1, mean, stats.sem(differences))
-    return Effect(mean, (float(low), float(high)), differences)
+    return Effect(fmean(differences), mean_interval(differences), differences)

@@ -1,6 +1,7 @@
 """`mdl_probe` as a folder that `evaluate.load` reads, with no need for this package."""
 
 import logging
+import re
 import subprocess
 import sys
 import tempfile
@@ -9,20 +10,12 @@ from pathlib import Path
 
 from huggingface_hub import RepoCard, SpaceCardData
 
+from inductive_bias.files import write_atomically
 from inductive_bias.outputs import Output, opens_with
 
 METRIC_NAME = "mdl_probe"
 _SCRIPT = f"{METRIC_NAME}.py"
-_SIBLINGS = (
-    "arrays",
-    "calibration",
-    "code_length",
-    "linear_probe",
-    "mdl_summary",
-    "mlp_probe",
-    "probes",
-)
-_REQUIREMENTS = ("datasets", "evaluate>=0.4.6", "numpy>=2", "scipy>=1.15")
+_REQUIREMENTS = "datasets\nevaluate>=0.4.6\nnumpy>=2\nscipy>=1.15\n"
 # `evaluate` works without transformers, and starts seconds sooner. Loading is forced so that no
 # other version stays in the cache to be taken for the latest.
 _LOAD = """
@@ -46,22 +39,30 @@ def metric_card() -> RepoCard:
     return RepoCard(f"---\n{data.to_yaml()}\n---\n\n{_read(f'{METRIC_NAME}.md')}")
 
 
+def _modules() -> list[str]:
+    """The script, and the files that it names, which are those that `evaluate` copies."""
+    return [*re.findall(r"^from \.(\w+) import", _read(_SCRIPT), re.MULTILINE), METRIC_NAME]
+
+
+def _files() -> dict[str, str]:
+    code = {f"{name}.py": _read(f"{name}.py") for name in _modules()}
+    return code | {"requirements.txt": _REQUIREMENTS, "README.md": str(metric_card())}
+
+
 def metric_output(folder: Path) -> Output:
-    names = [*(f"{name}.py" for name in _SIBLINGS), _SCRIPT, "requirements.txt", "README.md"]
     is_the_module = opens_with(folder / _SCRIPT, b"The `evaluate` module `mdl_probe`")
-    return Output(folder, names, looks_ours=lambda _: is_the_module)
+    return Output(folder, list(_files()), looks_ours=lambda _: is_the_module)
 
 
-def export_metric(folder: Path) -> None:
-    """Write the module, its requirements and its card. Other files in `folder` are kept."""
-    code = {f"{name}.py": _read(f"{name}.py") for name in (*_SIBLINGS, METRIC_NAME)}
-    about = {"requirements.txt": "\n".join(_REQUIREMENTS) + "\n", "README.md": str(metric_card())}
-    metric_output(folder).write(code | about)
+def export_metric(scratch: Path) -> None:
+    """Write the module, its requirements and its card into a folder that is no user's."""
+    for name, text in _files().items():
+        write_atomically(scratch / name, text)
 
 
 def install_metric(directory: Path) -> None:
     """Make `evaluate.load("mdl_probe")` work offline: in `directory`, and elsewhere by cache."""
-    export_metric(directory / METRIC_NAME)
+    metric_output(directory / METRIC_NAME).write(_files())
     _seed_modules_cache()
 
 
@@ -74,7 +75,7 @@ def _seed_modules_cache() -> None:
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
         export_metric(folder)
-        lines = [f"from .{name} import __name__ as _\n" for name in _SIBLINGS]
+        lines = [f"from .{name} import __name__ as _\n" for name in _modules()]
         alias = folder / f"evaluate-metric--{_SCRIPT}"
         alias.write_text("".join(lines) + f"from .{METRIC_NAME} import MdlProbe\n")
         # In a process of its own, so that the caller imports neither `evaluate` nor torch.

@@ -1,7 +1,7 @@
 """Least squares from the logs of probing results to a fine-tuning result, and its skill."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
@@ -73,26 +73,6 @@ def _measured(predictors: Predictors) -> Predictors:
     return tuple(predictor for predictor in predictors if not isinstance(predictor, Ceiling))
 
 
-def comparable(
-    points: Sequence[Point], predictors: Predictors
-) -> tuple[Sequence[Point], Predictors]:
-    """The points with ceilings in the same places, less those predictors. All, if too few."""
-    alike = [
-        point._replace(predictors=_measured(point.predictors))
-        for point in points
-        if _ceilings(point.predictors) == _ceilings(predictors)
-    ]
-    return (alike, _measured(predictors)) if can_fit(alike) else (points, predictors)
-
-
-def extrapolates(points: Sequence[Point], predictors: Predictors) -> bool:
-    points, predictors = comparable(points, predictors)
-    seen = zip(*(point.predictors for point in points), strict=True)
-    return bool(points) and any(
-        not min(known) <= new <= max(known) for known, new in zip(seen, predictors, strict=True)
-    )
-
-
 def _folds(
     points: Sequence[Point], group: Callable[[Point], str]
 ) -> Iterator[tuple[list[Point], list[Point]]]:
@@ -141,50 +121,54 @@ class Fit:
     """Results at a ceiling scatter far more than the rest, so they get a line of their own."""
 
     def __init__(self, points: Sequence[Point], bounds: tuple[float, float]) -> None:
-        self._points, self._bounds = points, bounds
+        self.points, self._bounds = points, bounds
         self._lines: dict[tuple[bool, ...], _Line] = {}
 
+    def comparable(self, predictors: Predictors) -> tuple[Sequence[Point], Predictors]:
+        """The points with ceilings in the same places, less those predictors. All, if too few."""
+        alike = [
+            point._replace(predictors=_measured(point.predictors))
+            for point in self.points
+            if _ceilings(point.predictors) == _ceilings(predictors)
+        ]
+        return (alike, _measured(predictors)) if can_fit(alike) else (self.points, predictors)
+
+    def extrapolates(self, predictors: Predictors) -> bool:
+        points, used = self.comparable(predictors)
+        seen = zip(*(point.predictors for point in points), strict=True)
+        return bool(points) and any(
+            not min(known) <= new <= max(known) for known, new in zip(seen, used, strict=True)
+        )
+
     def forecast(self, predictors: Predictors) -> Forecast:
-        points, used = comparable(self._points, predictors)
+        points, used = self.comparable(predictors)
         if (kind := _ceilings(predictors)) not in self._lines:
             self._lines[kind] = _Line(points, self._bounds)
         return self._lines[kind].forecast(used)
 
+    @cached_property
+    def held_out_datasets(self) -> HeldOut | None:
+        """Pairs of a dataset share a grammar, so holding out single pairs would flatter the fit."""
+        return self._hold_out(lambda point: point.dataset)
 
-def _hold_out(
-    folds: Iterable[tuple[list[Point], list[Point]]], bounds: tuple[float, float]
-) -> HeldOut | None:
-    errors, guesses, covered, by_pair, shared = [], [], [], [], False
-    for others, held in folds:
-        fit = Fit(others, bounds)
-        for point in held:
-            found = fit.forecast(point.predictors)
-            same = [other for other in others if point.pair and other.pair == point.pair]
-            shared |= bool(same)
-            errors.append(abs(found.value - point.value))
-            guesses.append(abs(fmean(other.value for other in others) - point.value))
-            by_pair.append(abs(fmean(other.value for other in same or others) - point.value))
-            covered.append(found.low <= point.value <= found.high)
-    if not errors:
-        return None
-    pair_error = fmean(by_pair) if shared else None
-    return HeldOut(len(errors), fmean(errors), fmean(guesses), fmean(covered), pair_error)
+    @cached_property
+    def held_out_models(self) -> HeldOut | None:
+        """The test that matches the use: a model that the fit has never seen."""
+        return self._hold_out(lambda point: point.model)
 
-
-def hold_out_datasets(points: Sequence[Point], bounds: tuple[float, float]) -> HeldOut | None:
-    """Pairs of one dataset share a grammar, so holding out single pairs would flatter the fit."""
-    return _hold_out(_folds(points, lambda point: point.dataset), bounds)
-
-
-def hold_out_models(points: Sequence[Point], bounds: tuple[float, float]) -> HeldOut | None:
-    """The test that matches the use: a model that the fit has never seen."""
-    return _hold_out(_folds(points, lambda point: point.model), bounds)
-
-
-def hold_out_each_model(points: Sequence[Point], bounds: tuple[float, float]) -> dict[str, HeldOut]:
-    """By `Point.model`. A mean over models can hide one that a baseline forecasts better."""
-    return {
-        held[0].model: found
-        for others, held in _folds(points, lambda point: point.model)
-        if (found := _hold_out([(others, held)], bounds))
-    }
+    def _hold_out(self, group: Callable[[Point], str]) -> HeldOut | None:
+        errors, guesses, covered, by_pair, shared = [], [], [], [], False
+        for others, held in _folds(self.points, group):
+            fit = Fit(others, self._bounds)
+            for point in held:
+                found = fit.forecast(point.predictors)
+                same = [other for other in others if point.pair and other.pair == point.pair]
+                shared |= bool(same)
+                errors.append(abs(found.value - point.value))
+                guesses.append(abs(fmean(other.value for other in others) - point.value))
+                by_pair.append(abs(fmean(other.value for other in same or others) - point.value))
+                covered.append(found.low <= point.value <= found.high)
+        if not errors:
+            return None
+        pair_error = fmean(by_pair) if shared else None
+        return HeldOut(len(errors), fmean(errors), fmean(guesses), fmean(covered), pair_error)

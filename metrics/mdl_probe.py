@@ -13,6 +13,7 @@ import numpy as np
 from .arrays import as_features, check_lengths, label_names
 from .calibration import Floats
 from .code_length import CodeLength
+from .intervals import mean_interval
 from .linear_probe import fit_linear
 from .mdl_summary import check_settings, summarise
 from .mlp_probe import fit_mlp

@@ -4,15 +4,12 @@ import math
 from numbers import Integral, Real
 from typing import Any
 
-import numpy as np
 from numpy.typing import ArrayLike
-from scipy import stats
 
 from .calibration import Floats
 from .code_length import mean_code_length
+from .intervals import mean_interval
 from .probes import code_length_with, label_code_length, probe_named
-
-_CONFIDENCE = 0.95
 
 
 def check_settings(probe: str, seed: int, num_seeds: int, epsilon: float) -> None:
@@ -41,7 +38,9 @@ def summarise(
         "compression": code.compression,
         "accuracy": code.accuracy,
         "mdl_by_seed": by_seed,
-        "mdl_interval": _interval_of_mean(by_seed),
+        "mdl_interval": [max(end, 0.0) for end in mean_interval(by_seed)]
+        if num_seeds > 1
+        else None,
         "epsilon": float(epsilon),
         "epsilon_reached": reached,
         # A bound is text, so that it cannot be averaged or plotted as if it were the value.
@@ -58,11 +57,3 @@ def summarise(
             for block in code.blocks
         ],
     }
-
-
-def _interval_of_mean(values: list[float]) -> list[float] | None:
-    if len(values) < 2:
-        return None
-    half_width = stats.t.ppf((1 + _CONFIDENCE) / 2, len(values) - 1) * stats.sem(values)
-    mean = np.mean(values)
-    return [max(float(mean - half_width), 0.0), float(mean + half_width)]

@@ -16,6 +16,9 @@ from inductive_bias.rows import Region
 LINES_A_PANEL = 5
 MARKERS = "os^Dv<>PXph"
 _DASHES: tuple[Dashes, ...] = ("-", "--", "-", ":", "-.")
+SPURIOUS = Series({}, drawing.VERMILION, line="--", label="s, the spurious feature")
+TARGET = Series({}, drawing.BLUE, label="t, the target")
+UNIFORM = Series({}, drawing.GREY, line=":", label="guessing")
 ERRORS = Scale.linear(0, 1)
 RATE_LABEL = "s-only rate in training"
 COLOUR_KEY = "In brackets: MDL(s) / MDL(t). Blue: t is the easier feature. Red: s is."
@@ -37,6 +40,15 @@ def headed_sheet(study: Study, width: float, settings: str | None = None) -> She
     sheet = Sheet(width)
     sheet.write(wording.study_title(study), size=11)
     sheet.write(settings or wording.study_settings(study), colour=drawing.GREY)
+    return sheet
+
+
+def a_panel_a_pair(
+    study: Study, settings: str, panels: Sequence[Panel], across: Scale, labels: tuple[str, str]
+) -> Sheet:
+    columns = min(len(panels), 5)
+    sheet = headed_sheet(study, max(0.4 + 2 * columns, 5), settings)
+    sheet.plots(panels, across, labels, columns, height=0.9 if columns > 2 else 1.8)
     return sheet
 
 
@@ -76,7 +88,7 @@ def error_figure(study: Study) -> Figure:
     columns = min(len(groups), 3)
     sheet = headed_sheet(study, (7, 7.4, 10)[columns - 1])
     sheet.write(COLOUR_KEY, colour=drawing.GREY)
-    cells = [rate for pair in study.pairs for rate in pair.rates]
+    cells = study.rate_summaries
     if any(rate.rejects_good_rows for rate in cells):
         sheet.write("Meaningless: the model also rejects many good rows.", colour=drawing.GREY)
     notes = [] if study.rates else [f"fine-tuning {Outcome.NOT_RUN.words}"]

@@ -30,7 +30,7 @@ def difference_figure(found: Difference) -> Figure:
     axes.set_ylim(len(rows) - 0.4, -0.6)
     axes.grid(axis="x")
     a, b = map(wording.plain, found.names)
-    axes.set_xlabel(f"average F of A less B, with 95% intervals\nA: {a}\nB: {b}")
+    axes.set_xlabel(f"{found.a.measure.name} of A less B, with 95% intervals\nA: {a}\nB: {b}")
     axes.set_title(textwrap.fill(score_words.verdict(found), 72), loc="left")
     return figure
 

@@ -2,20 +2,16 @@
 
 import io
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 import matplotlib.style
-from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, to_hex
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 
-from inductive_bias.analysis.studies import Study
-from inductive_bias.cards.wording import plain, study_settings, study_title
 from inductive_bias.outputs import Output, opens_with
 
 # From Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
@@ -95,43 +91,3 @@ def ratio_colour(ratio: float | None) -> str:
     if ratio is None:
         return GREY
     return to_hex(_RED_TO_BLUE(0.5 + math.log10(max(ratio, 1e-9)) / 2 / _DEEPEST_DECADES))
-
-
-def panels(titles: Sequence[str], x_label: str, y_label: str) -> tuple[Figure, list[Axes]]:
-    """Small plots in rows of up to four. Margins are in inches, whatever the count."""
-    columns = min(len(titles), 4)
-    rows = math.ceil(len(titles) / columns)
-    width, height = (3.6, 3.0) if len(titles) <= 2 else (2.5, 2.1)
-    figure = Figure((width * columns, height * rows))
-    margin = 0.25 / (height * rows)
-    figure.subplots_adjust(0, margin, 1, 1 - margin, wspace=0.22, hspace=0.42)
-    made = []
-    for index, title in enumerate(titles):
-        axes = figure.add_subplot(rows, columns, index + 1)
-        axes.set_title(plain(title), loc="left")
-        axes.grid(axis="y")
-        axes.tick_params(labelsize=8)
-        axes.set_xlabel(x_label if index + columns >= len(titles) else "")
-        axes.set_ylabel(y_label if index % columns == 0 else "")
-        made.append(axes)
-    return figure, made
-
-
-def add_heading(figure: Figure, study: Study, settings: str | None = None) -> None:
-    line = 1 / figure.get_figheight()
-    figure.text(0, 1 + 0.26 * line, study_title(study), fontsize=11, fontweight="bold")
-    figure.text(0, 1 + 0.08 * line, settings or study_settings(study), color=GREY)
-
-
-def add_legend_below(figure: Figure, handles: Sequence[Line2D]) -> None:
-    below, columns = -0.2 / figure.get_figheight(), max(int(figure.get_figwidth() / 1.1), 3)
-    figure.legend(handles=handles, loc="upper left", bbox_to_anchor=(0, below), ncols=columns)
-
-
-def add_note(axes: Axes, lines: Iterable[str]) -> None:
-    """Say in words what a panel cannot draw."""
-    if text := "\n".join(lines):
-        box = {"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 1}
-        axes.text(
-            0.98, 0.97, text, transform=axes.transAxes, ha="right", va="top", size=7, bbox=box
-        )

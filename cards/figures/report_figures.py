@@ -1,7 +1,7 @@
 """The report's other figures: the hypothesis, each region, the MDL blocks and learning."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from statistics import fmean
 
@@ -12,7 +12,8 @@ from matplotlib.figure import Figure
 from inductive_bias.analysis.studies import PairSummary, ProbeSummary, Study
 from inductive_bias.cards import wording
 from inductive_bias.cards.figures import curves, drawing
-from inductive_bias.cards.figures.sheet import Dashes, Panel, Scale, Series, Sheet
+from inductive_bias.cards.figures.curves import SPURIOUS, TARGET, UNIFORM
+from inductive_bias.cards.figures.sheet import Dashes, Panel, Scale, Series
 from inductive_bias.metrics.correlation import Correlation
 from inductive_bias.records import FinetuneRecord, Outcome
 from inductive_bias.rows import Region
@@ -24,9 +25,6 @@ _REGIONS = {
     Region.T_ONLY: Series({}, drawing.GREEN, "D"),
 }
 _LEARNING_LINES: dict[Region, Dashes] = {Region.S_ONLY: "-", Region.T_ONLY: ":"}
-_SPURIOUS = Series({}, drawing.VERMILION, line="--", label="s, the spurious feature")
-_TARGET = Series({}, drawing.BLUE, label="t, the target")
-_UNIFORM = Series({}, drawing.GREY, line=":", label="guessing")
 
 
 def hypothesis_figure(study: Study, correlation: Correlation) -> Figure:
@@ -60,22 +58,13 @@ def hypothesis_figure(study: Study, correlation: Correlation) -> Figure:
     return sheet.figure()
 
 
-def _a_panel_a_pair(
-    study: Study, settings: str, panels: Sequence[Panel], across: Scale, labels: tuple[str, str]
-) -> Sheet:
-    columns = min(len(panels), 5)
-    sheet = curves.headed_sheet(study, max(0.4 + 2 * columns, 5), settings)
-    sheet.plots(panels, across, labels, columns, height=0.9 if columns > 2 else 1.8)
-    return sheet
-
-
 def _tuning_settings(study: Study) -> tuple[Study, str]:
     settings = f"{wording.method_words(study.adaptation)} · {wording.protocol_name(study)}"
     return replace(study, probe=None), settings
 
 
 def tested_regions(study: Study) -> list[Region]:
-    cells = [rate for pair in study.pairs for rate in pair.rates]
+    cells = study.rate_summaries
     return [region for region in _REGIONS if any(cell.error(region) is not None for cell in cells)]
 
 
@@ -96,7 +85,9 @@ def regions_figure(study: Study) -> Figure:
     across = Scale.even(study.rates)
     if len(study.rates) > 4:  # A small panel has no room for every label.
         across = across._replace(ticks=study.rates[::2])
-    sheet = _a_panel_a_pair(*_tuning_settings(study), panels, across, ("s-only rate", "error"))
+    sheet = curves.a_panel_a_pair(
+        *_tuning_settings(study), panels, across, ("s-only rate", "error")
+    )
     sheet.key(style._replace(label=wording.region_words(name)) for name, style in styles.items())
     return sheet.figure()
 
@@ -114,7 +105,7 @@ def blocks_panel(pair: PairSummary) -> Panel:
     spurious, target = map(_bits_a_row, probes.values())
     ends = sorted(spurious | target)
     guessing = dict.fromkeys(ends[:1] + ends[-1:], 1.0)
-    lines = ((_UNIFORM, guessing), (_SPURIOUS, spurious), (_TARGET, target))
+    lines = ((UNIFORM, guessing), (SPURIOUS, spurious), (TARGET, target))
     return Panel(
         wording.plain(pair.pair),
         [style._replace(points=points, label="") for style, points in lines],
@@ -128,8 +119,8 @@ def blocks_figure(study: Study) -> Figure:
     ends = [end for panel in panels for series in panel.series for end in series.points] or [1]
     across = Scale.log(min(ends) / 1.1, max(ends) * 1.1)
     labels = ("last row of the block", "bits a row")
-    sheet = _a_panel_a_pair(study, wording.probe_settings(study), panels, across, labels)
-    sheet.key([_SPURIOUS, _TARGET, _UNIFORM])
+    sheet = curves.a_panel_a_pair(study, wording.probe_settings(study), panels, across, labels)
+    sheet.key([SPURIOUS, TARGET, UNIFORM])
     return sheet.figure()
 
 
@@ -172,7 +163,7 @@ def learning_figure(study: Study) -> Figure:
     ]
     steps = max([1, *(step for panel in panels for line in panel.series for step in line.points)])
     across, labels = Scale.linear(0, steps, bins=3), ("training step", "error")
-    sheet = _a_panel_a_pair(*_tuning_settings(study), panels, across, labels)
+    sheet = curves.a_panel_a_pair(*_tuning_settings(study), panels, across, labels)
     sheet.key(Series({}, colour, label=f"rate {rate:g}") for rate, colour in colours.items())
     sheet.key(
         Series({}, drawing.GREY, line=line, label=wording.region_words(region))

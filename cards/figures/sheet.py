@@ -6,8 +6,7 @@ A report has hundreds of them, and a matplotlib `Axes` for each would take most 
 import math
 import textwrap
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -58,12 +57,11 @@ class Series(NamedTuple):
     """To the right, so that equal lines do not hide each other."""
 
 
-@dataclass(frozen=True)
-class Panel:
+class Panel(NamedTuple):
     title: str
     series: Sequence[Series]
     up: Scale
-    notes: Sequence[str] = field(default_factory=list)
+    notes: Sequence[str] = ()
     """What it cannot draw, in words."""
 
 
@@ -77,13 +75,15 @@ class Sheet:
 
     def __init__(self, width: float) -> None:
         self._figure, self._width, self._depth = Figure(), width, 0.08
-        self._lines: list[Line2D] = []
-        self._texts: list[tuple[float, float, str, dict[str, object]]] = []
+        # It is moved to the top once the height is known.
+        self._origin = Affine2D()
+        self._inches = self._origin + self._figure.dpi_scale_trans
 
-    def _text(self, x: float, y: float, words: str, **style: object) -> None:
-        self._texts.append((x, y, words, {"size": 8, "va": "center_baseline"} | style))
+    def _text(self, x: float, y: float, words: str, **style: Any) -> None:
+        style = {"size": 8, "va": "center_baseline"} | style
+        self._figure.text(x, -y, words, style, transform=self._inches)
 
-    def _draw(self, xs: Sequence[float], ys: Sequence[float], like: Series, width: float) -> None:
+    def _draw(self, xs: Sequence[float], ys: Sequence[float], like: Series, width: float) -> Line2D:
         line = Line2D(
             xs,
             [-y for y in ys],
@@ -93,8 +93,10 @@ class Sheet:
             marker=like.marker,
             markersize=4.5,
             markerfacecolor="white" if like.hollow else like.colour,
+            transform=self._inches,
         )
-        self._lines.append(line)
+        self._figure.add_artist(line)
+        return line
 
     def write(self, words: str, size: float = 8, colour: str = "black") -> None:
         for line in textwrap.wrap(words, int((self._width - 0.2) / _CHARACTER * 8 / size)):
@@ -106,8 +108,7 @@ class Sheet:
         for entry in entries:
             if entry.marker or entry.line:
                 middle = [y + _LINE / 2] * 3
-                self._draw([x, x + 0.11, x + 0.22], middle, entry, 1.3)
-                self._lines[-1].set_markevery([1])
+                self._draw([x, x + 0.11, x + 0.22], middle, entry, 1.3).set_markevery([1])
             for line in textwrap.wrap(entry.label, int((width - _SAMPLE) / _CHARACTER)):
                 self._text(x + _SAMPLE, y + _LINE / 2, line)
                 y += _LINE
@@ -176,12 +177,7 @@ class Sheet:
             self._depth = end
 
     def figure(self) -> Figure:
-        figure, height = self._figure, self._depth + 0.08
-        figure.set_size_inches(self._width, height)
-        from_top = Affine2D().translate(0, height) + figure.dpi_scale_trans
-        for line in self._lines:
-            line.set_transform(from_top)
-            figure.add_artist(line)
-        for x, y, words, style in self._texts:
-            figure.text(x, -y, words, style, transform=from_top)
-        return figure
+        height = self._depth + 0.08
+        self._figure.set_size_inches(self._width, height)
+        self._origin.translate(0, height)
+        return self._figure

@@ -7,7 +7,7 @@ import yaml
 from inductive_bias.datasets_scripts.registry import resolve_pairs
 from inductive_bias.metrics.regions import F_NAME
 from inductive_bias.records import Protocol, fingerprint, stored_form
-from inductive_bias.settings.suites import SUITES
+from inductive_bias.settings.suites import every_suite
 
 EVAL_PATH = "eval.yaml"
 
@@ -27,7 +27,7 @@ def eval_yaml(dataset: str) -> str:
     tasks = {
         task_id(pair.name, pair.version, rate, suite.protocol): config_name(pair.name, rate)
         for pair in resolve_pairs([dataset])
-        for suite in SUITES.values()
+        for suite in every_suite()
         for rate in suite.rates
     }
     benchmark = {

@@ -14,7 +14,6 @@ from inductive_bias.files import check_writable
 from inductive_bias.records import FinetuneRecord, Record
 from inductive_bias.records.shipped import SHIPPED_RESULTS
 from inductive_bias.records.store import Store, each_once, read_records, warn_of_differences
-from inductive_bias.settings.suites import Suite
 
 Folders = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 RESULTS_REPO = "inductive-bias-results"
@@ -120,9 +119,9 @@ def ranked_tables(
     trusted = set() if check_all else set(map(id, local))
     misfiled = misfiled_keys([*downloads.values(), *(named if check_all else [])])
 
-    def check(entry: Entry, suite: Suite) -> list[str]:
+    def check(entry: Entry) -> list[str]:
         is_own = trusted.issuperset(map(id, entry.records))
-        return [] if is_own else entry_faults(entry, suite, misfiled)
+        return [] if is_own else entry_faults(entry, misfiled)
 
     tables = rank(records, check)
     failures = [

@@ -14,11 +14,11 @@ from inductive_bias.cards.hub import repos
 from inductive_bias.cards.hub.card_text import markdown_text
 from inductive_bias.cards.hub.client import Hub
 from inductive_bias.cards.terminal.json_values import JSON_FORMAT_VERSION, JsonObject, as_json
-from inductive_bias.cards.terminal.standings import entry_values
+from inductive_bias.cards.terminal.standings import entry_values, suite_values
 from inductive_bias.errors import OperationError, unknown_name
 from inductive_bias.records import FinetuneRecord, Record
 from inductive_bias.records.store import read_records
-from inductive_bias.settings.suites import SUITES
+from inductive_bias.settings.suites import every_suite
 
 _LONGEST_NAMES = 120
 
@@ -49,7 +49,7 @@ class Submission:
 
     def to_dict(self) -> JsonObject:
         entries = [
-            {"suite": table.suite and table.suite.name} | entry_values(row.entry, row.name)
+            suite_values(table.suite) | entry_values(row.entry, row.name)
             for table, row in self._rows
         ]
         found = {"repo": self.repo, "pull_request": self.pull_request, "left_out": self.left_out}
@@ -104,7 +104,7 @@ def checked(folders: Sequence[Path], run: str | None) -> Submission:
         if not table.suite and row.name not in unfinished
     ]
     if not rows:
-        remedy = f"`ib run MODEL --suite {next(iter(SUITES))} --out DIR` runs what is missing."
+        remedy = f"`ib run MODEL --suite {every_suite()[0].name} --out DIR` runs what is missing."
         raise OperationError("\n".join(["These results hold no whole suite.", *left_out, remedy]))
     return Submission(rows, tuple(left_out))
 

@@ -4,9 +4,10 @@ import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
 
-from inductive_bias.analysis.correlations import StudyCorrelation
+from inductive_bias.analysis.hypothesis import StudyCorrelation
 from inductive_bias.analysis.studies import Study
 from inductive_bias.cards import wording
+from inductive_bias.records import Record
 from inductive_bias.rows import Region
 
 Row = dict[str, object]
@@ -98,34 +99,27 @@ def correlation_rows(correlations: Iterable[StudyCorrelation]) -> Iterator[Row]:
         }
 
 
+def _job_columns(record: Record, **own: object) -> Row:
+    job = record.job
+    return {"pair": job.pair, **own, "seed": job.seed, "outcome": record.result.outcome.words}
+
+
 def block_rows(study: Study) -> Iterator[Row]:
-    for pair in study.pairs:
-        for record in (*pair.spurious.records, *pair.target.records):
-            job: Row = {
-                "pair": pair.pair,
-                "feature": record.job.feature.value,
-                "seed": record.job.seed,
-                "outcome": record.result.outcome.words,
-            }
-            yield from [job | vars(block) for block in record.result.blocks] or [job]
+    for record in (r for pair in study.pairs for probe in pair.probes for r in probe.records):
+        job = _job_columns(record, feature=record.job.feature.value)
+        yield from [job | vars(block) for block in record.result.blocks] or [job]
 
 
 def learning_rows(study: Study) -> Iterator[Row]:
-    for pair in study.pairs:
-        for record in (record for rate in pair.rates for record in rate.records):
-            job: Row = {
-                "pair": pair.pair,
-                "rate": record.job.rate,
-                "seed": record.job.seed,
-                "outcome": record.result.outcome.words,
+    for record in study.finetunes:
+        job = _job_columns(record, rate=record.job.rate)
+        if not record.result.curve:
+            yield job
+        for point in record.result.curve:
+            yield job | {
+                "step": point.step,
+                "epoch": point.epoch,
+                "train_loss_nats": point.train_loss_nats,
+                "validation_loss_nats": point.validation_loss_nats,
+                **{f"{region.value}_error": point.test_error.get(region) for region in Region},
             }
-            if not record.result.curve:
-                yield job
-            for point in record.result.curve:
-                yield job | {
-                    "step": point.step,
-                    "epoch": point.epoch,
-                    "train_loss_nats": point.train_loss_nats,
-                    "validation_loss_nats": point.validation_loss_nats,
-                    **{f"{region.value}_error": point.test_error.get(region) for region in Region},
-                }

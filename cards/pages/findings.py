@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from inductive_bias.analysis.correlations import StudyCorrelation
 from inductive_bias.analysis.data_versions import is_superseded
+from inductive_bias.analysis.hypothesis import StudyCorrelation
 from inductive_bias.analysis.ranking import Standing, rank
 from inductive_bias.analysis.studies import PairSummary, Study
 from inductive_bias.cards import score_words
@@ -33,14 +33,12 @@ def _suites(records: Sequence[Record]) -> Iterator[str]:
         if not others:
             yield f"One model has a score, with its 95% interval, on {scope}: {_scored(best)}."
             continue
-        level = [row for row in others if row.rank_range[0] == 1]
-        names = ", ".join(plain(row.name) for row in level)
-        sentences = (
+        rivals = ", ".join(plain(row.name) for row in table.rivals)
+        yield (
             f"On {scope}, {_scored(best)} has the highest score of {len(table.rows)} models, and "
-            f"{_scored(others[-1])} the lowest.",
-            names and f"The evidence also allows first place for {names}.",
+            f"{_scored(others[-1])} the lowest."
+            + (f" The evidence also allows first place for {rivals}." if rivals else "")
         )
-        yield " ".join(filter(None, sentences))
 
 
 def overall(
@@ -79,7 +77,7 @@ def _without_the_shortcut(pairs: Sequence[PairSummary]) -> Iterator[str]:
 
 
 def _learning(study: Study) -> Iterator[str]:
-    tuned = [pair for pair in study.pairs if any(rate.records for rate in pair.rates)]
+    tuned = [pair for pair in study.pairs if pair.finetunes]
     solved = [rate for pair in tuned if (rate := pair.evidence_needed) is not None]
     soonest = f", {solved.count(min(solved))} of them at rate {min(solved):g}" if solved else ""
     yield (
@@ -108,12 +106,8 @@ def _probing(study: Study, correlations: Sequence[StudyCorrelation]) -> Iterator
         )
 
 
-def _caveats(study: Study) -> Iterator[str]:
-    if blind := sum(pair.a_probe_found_nothing for pair in study.pairs):
-        yield f"On {counted(blind, 'pair')}, a probe did little better than guessing."
-
-
 def of_study(study: Study, correlations: Sequence[StudyCorrelation]) -> str:
     sentences = [*(_learning(study) if study.rates else ()), *_probing(study, correlations)]
-    sentences += _caveats(study)
+    if blind := sum(pair.a_probe_found_nothing for pair in study.pairs):
+        sentences.append(f"On {counted(blind, 'pair')}, a probe did little better than guessing.")
     return " ".join(sentences) or "No pair has both of its probes."

@@ -8,7 +8,6 @@ from inductive_bias.analysis.ranking import Table
 from inductive_bias.cards.pages.leaderboard_data import page_data, pair_example
 from inductive_bias.cards.pages.rendering import is_our_page, render_page
 from inductive_bias.cards.terminal.standings import leaderboard_values
-from inductive_bias.metrics.regions import F_NAME, SOLVED_F
 from inductive_bias.outputs import Output, opens_with
 
 PAGE_NAME = "index.html"
@@ -24,8 +23,6 @@ def leaderboard_files(tables: Sequence[Table], results_repo: str) -> dict[str, b
         data=page_data(tables),
         example=pair_example(_OPENING_PAIR),
         results_repo=results_repo,
-        f_name=F_NAME,
-        solved_f=SOLVED_F,
     )
     values = json.dumps(leaderboard_values(tables), indent=2, allow_nan=False)
     return {JSON_NAME: f"{values}\n".encode(), PAGE_NAME: page.encode()}

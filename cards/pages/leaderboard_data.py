@@ -1,6 +1,7 @@
-"""What the leaderboard's script shows. Ranks, intervals and words are worked out here."""
+"""What the leaderboard's script shows. Every statistic is worked out here, and none there."""
 
-from collections.abc import Sequence
+import base64
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -20,27 +21,35 @@ from inductive_bias.metrics.correlation import Correlation
 from inductive_bias.metrics.places import FEWEST_PAIRS_TO_PLACE
 from inductive_bias.records import fingerprint, stored_form
 from inductive_bias.rows import Region
+from inductive_bias.settings.suites import SUITES
 
 Values = dict[str, object]
 _DATASETS = {"sva": "Agreement", "npi": "Negation", "gap": "Gaps", "toy": "Symbols"}
 _EXAMPLES_DRAWN = 30
-# Past this, t's multiplier is within 1% of its limit.
-_MOST_FREEDOM = 200
+# They grow with the pairs times the square of the rows. `ib compare` has them for any two.
+_MOST_ROWS_WITH_PAIR_DIFFERENCES = 50
 
 
 def _rounded(values: ArrayLike | None) -> object:
     return None if values is None else np.asarray(values).round(6).tolist()
 
 
+def _packed(table: ArrayLike) -> str:
+    """As 16-bit thousandths, since there is a line for every two models."""
+    return base64.b64encode(np.rint(1000 * np.asarray(table)).astype("<i2").tobytes()).decode()
+
+
 def pair_example(name: str) -> dict[str, str]:
-    """Both sentences have the shortcut. Short ones are the easiest to take in."""
+    """Both rows have the shortcut. Short ones are the easiest to take in."""
     pair = PAIRS[name]
-    good, bad = (
-        min((row.sentence for row in distinct_rows(pair, region, _EXAMPLES_DRAWN, "card")), key=len)
-        for region in (Region.BOTH, Region.S_ONLY)
-    )
-    rule, shortcut = pair.target_description, pair.spurious_description
-    return {"rule": rule, "shortcut": shortcut, "good": good, "bad": bad}
+
+    def shortest(region: Region) -> str:
+        rows = distinct_rows(pair, region, _EXAMPLES_DRAWN, "card")
+        texts = (filter(None, (row.sentence, row.second_sentence)) for row in rows)
+        return min(map("\n".join, texts), key=len)
+
+    about = {"rule": pair.target_description, "shortcut": pair.spurious_description}
+    return about | {"good": shortest(Region.BOTH), "bad": shortest(Region.S_ONLY)}
 
 
 def _pair(pair: PairSummary, f: float) -> Values:
@@ -88,12 +97,49 @@ def _row(row: Standing, prefix: str) -> Values:
         "tOnlyWords": score_words.t_only_words(entry),
         "score": _rounded(entry.score),
         "interval": _rounded(entry.interval),
-        "noise": intervals.seed_noise(entry.average_f).tolist(),
         "datasets": _rounded(list(entry.dataset_scores.values())),
         "badges": wording.controls(study.model) + score_words.failure_words(entry),
-        "pairs": list(map(_pair, study.pairs, entry.pair_scores.values())),
-        "rho": [_rho(row.correlation), _rho(row.correlation_of_accurate_probes)],
+        "failed": bool(score_words.failure_words(entry)),
+        "pairs": list(map(_pair, study.pairs, entry.pair_scores)),
+        "rho": list(map(_rho, row.correlations)),
         "paper": paper and f"{paper.rho} ({paper.name})",
+    }
+
+
+def _leads(table: Table) -> Iterator[Values]:
+    """Each row less each of the rows below it, as `ib compare` would find."""
+    scores = np.array([row.entry.score for row in table.rows])
+    by_pair = np.array([[*row.entry.pair_scores, row.entry.score] for row in table.rows])
+    spans = intervals.paired_intervals([row.entry.scores for row in table.rows])
+    for own in range(len(table.rows)):
+        lead: Values = {}
+        if len(table.grid.pairs) >= intervals.FEWEST_PAIRS_TO_COMPARE:
+            span, value = next(spans), scores[own] - scores[own + 1 :]
+            lead["verdicts"] = _packed(np.column_stack([intervals.clear_sign(span), value, span]))
+        if len(table.rows) <= _MOST_ROWS_WITH_PAIR_DIFFERENCES:
+            lead["differences"] = _packed(by_pair[own] - by_pair[own + 1 :])
+        yield lead
+
+
+def _smallest_rival(table: Table) -> int | None:
+    """Its place. Naming it recommends it, which a model whose runs failed does not earn."""
+    sizes = {
+        table.rows.index(row): size
+        for row in table.rivals
+        if (size := row.entry.parameters) and not score_words.failure_words(row.entry)
+        if size < (table.rows[0].entry.parameters or 0)
+    }
+    return min(sizes, key=sizes.__getitem__, default=None)
+
+
+def _table_pair(table: Table, place: int) -> Values:
+    name, version = table.grid.pairs[place]
+    scores = [row.entry.scores[place].mean() for row in table.rows]
+    return {
+        "name": wording.plain(name),
+        "version": wording.plain(version),
+        "example": pair_example(name) if name in PAIRS and PAIRS[name].version == version else None,
+        "meanAndBest": _rounded([np.mean(scores), max(scores)]) if scores else None,
     }
 
 
@@ -101,33 +147,30 @@ def _table(table: Table) -> Values:
     suite, scope = table.suite, score_words.table_scope(table)
     prefix = "" if suite else fingerprint(stored_form([table.protocol, table.grid]))[:6] + "/"
     datasets = dict.fromkeys(pair.partition("/")[0] for pair, _ in table.grid.pairs)
+    rows = zip(table.rows, _leads(table), strict=True)
     return {
-        "group": suite.name if suite else "custom",
+        "group": suite.id if suite else "custom",
+        "version": suite and suite.version,
         "title": f"The {suite.name} suite, version {suite.version}" if suite else scope,
         "scope": scope,
         "settings": wording.protocol_words(table.protocol),
         "superseded": table.superseded,
         "rates": table.grid.rates,
-        "pairs": [[wording.plain(pair), wording.plain(held)] for pair, held in table.grid.pairs],
+        "pairs": [_table_pair(table, place) for place in range(len(table.grid.pairs))],
         "datasets": [[wording.plain(name), _DATASETS.get(name)] for name in datasets],
-        "rows": [_row(row, prefix) for row in table.rows],
+        "rows": [_row(row, prefix) | lead for row, lead in rows],
+        "rivals": len(table.rivals) if len(table.grid.pairs) >= FEWEST_PAIRS_TO_PLACE else None,
+        "smallestRival": _smallest_rival(table),
         "unranked": [wording.plain(f"{left.name}: {left.reason}") for left in table.unranked],
     }
 
 
 def page_data(tables: Sequence[Table]) -> Values:
-    pairs = sorted({pair for table in tables for pair in table.grid.pairs})
     return {
         "tables": list(map(_table, tables)),
-        "examples": {
-            f"{name} {version}": pair_example(name)
-            for name, version in pairs
-            if name in PAIRS and PAIRS[name].version == version
-        },
+        "suites": {name: suite.id for name, suite in SUITES.items()},
         "paper": [[model.name, model.rho] for model in PAPER_MODELS],
         "fewestPairs": intervals.FEWEST_PAIRS_TO_COMPARE,
-        "fewestToPlace": FEWEST_PAIRS_TO_PLACE,
         "marksMeaning": score_words.MARKS_MEANING,
-        "rounding": intervals.ROUNDING,
-        "t": _rounded(intervals.t_multiplier(np.arange(1, _MOST_FREEDOM + 1))),
+        "verdicts": {"better": score_words.BETTER, "level": score_words.LEVEL},
     }

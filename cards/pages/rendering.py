@@ -6,6 +6,7 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from inductive_bias.cards import score_words, wording
+from inductive_bias.metrics.regions import F_NAME, SOLVED_F
 from inductive_bias.outputs import opens_with
 from inductive_bias.version import __version__
 
@@ -17,8 +18,10 @@ ENVIRONMENT = Environment(
     lstrip_blocks=True,
     keep_trailing_newline=True,
 )
-ENVIRONMENT.globals.update(version=__version__, wording=wording, f_meaning=score_words.F_MEANING)
+ENVIRONMENT.globals.update(version=__version__, wording=wording)
+ENVIRONMENT.globals.update(f_name=F_NAME, f_meaning=score_words.F_MEANING, solved_f=SOLVED_F)
 ENVIRONMENT.filters.update(plain=wording.plain)
+ENVIRONMENT.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 
 
 def render_page(template: str, **values: object) -> str:

@@ -10,7 +10,7 @@ from pathlib import Path
 from matplotlib.figure import Figure
 from tqdm import tqdm
 
-from inductive_bias.analysis.correlations import StudyCorrelation, study_correlations
+from inductive_bias.analysis.hypothesis import StudyCorrelation, study_correlations
 from inductive_bias.analysis.studies import Study, group_studies, ids_of
 from inductive_bias.cards import wording
 from inductive_bias.cards.figures import curves, drawing, layers, report_figures
@@ -18,7 +18,6 @@ from inductive_bias.cards.pages import csv_tables, findings
 from inductive_bias.cards.pages.rendering import is_our_page, render_page, svg_source
 from inductive_bias.files import write_atomically
 from inductive_bias.metrics.correlation import FEWEST_PAIRS
-from inductive_bias.metrics.regions import F_NAME, SOLVED_F
 from inductive_bias.outputs import Output, opens_with
 from inductive_bias.records import Record
 
@@ -51,6 +50,7 @@ class _Section:
     """Fine-tunes are in one study for each probe, and probes in one for each method."""
     first_of_its_probes: bool
     layers: list[Study]
+    """Where it is the first of several that differ only in the probe's layer: all of them."""
 
     @cached_property
     def correlations(self) -> list[StudyCorrelation]:
@@ -73,12 +73,7 @@ def _titles(studies: Sequence[Study], ids: Sequence[str]) -> list[str]:
 def _sections(studies: Sequence[Study]) -> Iterator[_Section]:
     ids = ids_of(studies)
     for study, study_id, title in zip(studies, ids, _titles(studies, ids), strict=True):
-        family = [
-            other
-            for other in studies
-            if (other.model, other.protocol, other.precision, other.superseded)
-            == (study.model, study.protocol, study.precision, study.superseded)
-        ]
+        family = [other for other in studies if _family(other) == _family(study)]
         same_finetunes = [other for other in family if other.adaptation == study.adaptation]
         same_probes = [other for other in family if other.probe == study.probe]
         depths = [other for other in same_finetunes if _differs_only_in_layer(other, study)]
@@ -93,8 +88,12 @@ def _sections(studies: Sequence[Study]) -> Iterator[_Section]:
         )
 
 
+def _family(study: Study) -> tuple[object, ...]:
+    return study.model, study.protocol, study.precision, study.superseded
+
+
 def _differs_only_in_layer(one: Study, other: Study) -> bool:
-    if one.probe is None or other.probe is None:
+    if one.probe is None or other.probe is None or None in (one.probe.layer, other.probe.layer):
         return False
     return replace(one.probe, layer=None) == replace(other.probe, layer=None)
 
@@ -172,7 +171,5 @@ def write_report(records: Sequence[Record], folder: Path) -> None:
         sections=drawn,
         tables=TABLES,
         captions=CAPTIONS,
-        f_name=F_NAME,
-        solved_f=SOLVED_F,
     )
     write_atomically(folder / PAGE_NAME, page)

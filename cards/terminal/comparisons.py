@@ -7,7 +7,7 @@ from pathlib import Path
 from inductive_bias.analysis.comparison import Difference
 from inductive_bias.cards import score_words, wording
 from inductive_bias.cards.terminal.json_values import JSON_FORMAT_VERSION, JsonObject, as_json
-from inductive_bias.cards.terminal.standings import entry_values
+from inductive_bias.cards.terminal.standings import entry_values, suite_values
 from inductive_bias.cards.terminal.text_tables import grid
 from inductive_bias.metrics.intervals import Interval
 
@@ -55,13 +55,13 @@ class ComparisonResult:
                 "interval": self.interval,
                 "better": self.better,
                 "verdict": score_words.verdict(found),
-                "suite": found.suite and found.suite.name,
+                **suite_values(found.suite),
                 "protocol": found.a.study.protocol,
                 "rates": found.a.grid.rates,
                 "superseded": found.a.study.superseded,
                 "a": entry_values(found.a, found.names[0]),
                 "b": entry_values(found.b, found.names[1]),
-                "pairs": [vars(pair) | {"difference": pair.difference} for pair in found.pairs],
+                "pairs": [pair._asdict() for pair in found.pairs],
                 "pair_intervals_over": found.pair_intervals_over,
                 "figure": str(self.figure),
             }
@@ -95,7 +95,7 @@ class ComparisonResult:
                 "",
                 *grid(rows),
                 "",
-                f"Each figure is average F. {score_words.F_MEANING}",
+                f"Each figure is {found.a.measure.name}. {score_words.F_MEANING}",
                 *[score_words.MARKS_MEANING] * failed,
                 _PAIR_INTERVALS[found.pair_intervals_over],
                 f"Figure: {self.figure}",

@@ -2,14 +2,15 @@
 
 import math
 from dataclasses import asdict, dataclass
+from functools import cached_property
 
-from inductive_bias.analysis.forecasting import Basis, Measure
-from inductive_bias.analysis.studies import Study
+from inductive_bias.analysis.forecasting import Basis, PairForecast
+from inductive_bias.analysis.studies import PairSummary, Study
 from inductive_bias.cards import wording
 from inductive_bias.cards.terminal import text_tables
 from inductive_bias.cards.terminal.json_values import JsonObject, as_json
 from inductive_bias.cards.terminal.results import extractability_of, settings_of
-from inductive_bias.metrics.forecast import Forecast, HeldOut
+from inductive_bias.metrics.forecast import Fit, Forecast, HeldOut
 
 
 def _as_data(found: Forecast | None) -> dict[str, object] | None:
@@ -24,12 +25,9 @@ def _test_data(found: HeldOut | None) -> dict[str, object] | None:
     return None if found is None else asdict(found) | {"beats_guessing": found.beats_guessing}
 
 
-def _skill_data(measure: Measure) -> dict[str, object]:
-    return {
-        "points": len(measure.points),
-        "held_out": _test_data(measure.held_out),
-        "held_out_models": _test_data(measure.held_out_models),
-    }
+def _skill_data(fit: Fit) -> dict[str, object]:
+    datasets, models = map(_test_data, (fit.held_out_datasets, fit.held_out_models))
+    return {"points": len(fit.points), "held_out": datasets, "held_out_models": models}
 
 
 def _skill_words(name: str, found: HeldOut | None, unit: str) -> str:
@@ -56,8 +54,8 @@ def skill_lines(basis: Basis) -> list[str]:
         f"{', '.join(map(wording.model_name, basis.models))}, at the rates "
         f"{wording.rates_words(basis.rates)}.",
         "With one dataset held out at a time:",
-        _skill_words("average F", f.held_out, ""),
-        _skill_words("evidence needed", evidence.held_out, places),
+        _skill_words("average F", f.held_out_datasets, ""),
+        _skill_words("evidence needed", evidence.held_out_datasets, places),
     ]
     if len(basis.models) == 1:
         lines.append("The fit has one model, so nothing shows that it holds for another.")
@@ -86,21 +84,25 @@ class Predictions:
     _seeds: tuple[int, ...]
     _basis: Basis
 
+    @cached_property
+    def _forecasts(self) -> list[tuple[PairSummary, PairForecast]]:
+        return [(pair, self._basis.forecast(pair)) for pair in self._study.pairs]
+
     def to_dict(self) -> JsonObject:
         study, basis = self._study, self._basis
         pairs = [
             extractability_of(pair)
             | {
                 "outcome": pair.probe_outcome.value,
-                "average_f": _as_data(basis.average_f.forecast(basis.predictors(pair))),
-                "evidence_needed": _as_data(basis.evidence(basis.predictors(pair))),
-                "extrapolated": basis.extrapolates(pair),
-                "from_spurious_alone": basis.from_spurious_alone(pair),
+                "average_f": _as_data(found.average_f),
+                "evidence_needed": _as_data(found.evidence_needed),
+                "extrapolated": found.extrapolated,
+                "from_spurious_alone": found.from_spurious_alone,
             }
-            for pair in study.pairs
+            for pair, found in self._forecasts
         ]
         fit = {
-            "models": [asdict(model) for model in basis.models],
+            "models": basis.models,
             "rates": basis.rates,
             "from_both_lengths": basis.from_both_lengths,
             "superseded": basis.superseded,
@@ -123,22 +125,21 @@ class Predictions:
         rows = [["pair", "MDL(s)", "MDL(t)", "ratio", *forecasts]]
         rows += [
             [
-                wording.plain(pair.pair) + ("^" if basis.extrapolates(pair) else ""),
+                wording.plain(pair.pair) + "^" * found.extrapolated,
                 *text_tables.extractability_cells(pair),
-                *self._cells(basis.average_f.forecast(basis.predictors(pair)), ".3f"),
-                *self._cells(basis.evidence(basis.predictors(pair)), "g"),
+                *self._cells(found.average_f, ".3f"),
+                *self._cells(found.evidence_needed, "g"),
             ]
-            for pair in study.pairs
+            for pair, found in self._forecasts
         ]
         rates = " ".join(f"{rate:g}" for rate in basis.rates)
         source = "MDL(s) and MDL(t)" if basis.from_both_lengths else "the ratio"
-        blind = ", ".join(
-            wording.plain(pair.pair) for pair in study.pairs if basis.from_spurious_alone(pair)
+        blind = wording.plain(
+            ", ".join(p.pair for p, f in self._forecasts if f.from_spurious_alone)
         )
+        outside = any(found.extrapolated for _, found in self._forecasts)
         caveats = {
-            f"^ Outside the range of {source} that the forecast was fitted on.": any(
-                map(basis.extrapolates, study.pairs)
-            ),
+            f"^ Outside the range of {source} that the forecast was fitted on.": outside,
             "Where the probe found little of the target, the forecast rests on MDL(s) alone, and "
             f"on other such results, which vary widely: {blind}.": bool(blind),
             "This model's own results are in the fit.": study.model in basis.models,

@@ -1,9 +1,9 @@
 """What `run` and `probe` return: a table when printed, and plain data from `to_dict()`."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 
-from inductive_bias.analysis.hypothesis import correlate
+from inductive_bias.analysis.hypothesis import MEASURES, correlate
 from inductive_bias.analysis.studies import PairSummary, RateSummary, Study
 from inductive_bias.cards import wording
 from inductive_bias.cards.terminal import text_tables
@@ -79,8 +79,8 @@ class RunResults:
     def to_dict(self) -> JsonObject:
         study = self._study
         correlations = {
-            f"{against}{suffix}": asdict(correlate(study.pairs, against, accurate_probes_only=only))
-            for against in ("average_f", "evidence_needed")
+            f"{against}{suffix}": correlate(study.pairs, against, accurate_probes_only=only)
+            for against in MEASURES
             for suffix, only in (("", False), ("_accurate_probes", True))
         }
         found = settings_of(study, self._seeds, self.figure) | {

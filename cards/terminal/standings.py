@@ -9,6 +9,11 @@ from inductive_bias.analysis.run_names import model_id
 from inductive_bias.cards import wording
 from inductive_bias.cards.terminal.json_values import JSON_FORMAT_VERSION, JsonObject, as_json
 from inductive_bias.records import Outcome
+from inductive_bias.settings.suites import Suite
+
+
+def suite_values(suite: Suite | None) -> dict[str, object]:
+    return {"suite": suite and suite.name, "version": suite and suite.version}
 
 
 def entry_values(entry: Entry, name: str) -> dict[str, object]:
@@ -26,7 +31,7 @@ def entry_values(entry: Entry, name: str) -> dict[str, object]:
         "score": entry.score,
         "interval": entry.interval,
         "datasets": entry.dataset_scores,
-        "average_f": entry.pair_scores,
+        "average_f": {pair.pair: pair.counted_average_f for pair in study.pairs},
         "t_only_error": entry.t_only_error,
         "did_not_fit": entry.count(Outcome.DID_NOT_FIT),
         "diverged": entry.count(Outcome.DIVERGED),
@@ -40,8 +45,7 @@ def _row(row: Standing) -> dict[str, object]:
 
 def _table(table: Table) -> dict[str, object]:
     return {
-        "suite": table.suite and table.suite.name,
-        "version": table.suite and table.suite.version,
+        **suite_values(table.suite),
         "protocol": table.protocol,
         "pairs": dict(table.grid.pairs),
         "rates": table.grid.rates,
@@ -61,16 +65,16 @@ def _correlations(tables: Sequence[Table]) -> Iterator[dict[str, object]]:
                 fullest[key] = table, row
     for table, row in fullest.values():
         study = row.entry.study
-        paper = in_the_paper(study.model)
+        paper, (overall, accurate) = in_the_paper(study.model), row.correlations
         yield {
             "model": model_id(study),
             "name": row.name,
-            "suite": table.suite and table.suite.name,
+            **suite_values(table.suite),
             "protocol": table.protocol.name,
             "superseded": table.superseded,
             "probe": wording.probe_words(study.probe),
-            **vars(row.correlation),
-            "accurate_probes": row.correlation_of_accurate_probes,
+            **vars(overall),
+            "accurate_probes": accurate,
             "paper": paper and {"model": paper.name, "rho": paper.rho},
         }
 

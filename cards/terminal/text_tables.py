@@ -41,7 +41,7 @@ def grid(rows: Sequence[Sequence[str]], text_columns: int = 1) -> list[str]:
 
 
 def extractability_cells(pair: PairSummary) -> list[str]:
-    bits = [wording.number(p.mdl_bits, p.outcome, ".0f") for p in (pair.spurious, pair.target)]
+    bits = [wording.number(p.mdl_bits, p.outcome, ".0f") for p in pair.probes]
     return [*bits, wording.ratio_words(pair)]
 
 
@@ -99,7 +99,7 @@ def _correlations(study: Study) -> list[str]:
 def notes(studies: Sequence[Study], seeds: Sequence[int]) -> list[str]:
     pairs = [pair for study in studies for pair in study.pairs]
     rates = [rate for pair in pairs for rate in pair.rates]
-    probes = [probe for pair in pairs for probe in (pair.spurious, pair.target)]
+    probes = [probe for pair in pairs for probe in pair.probes]
     outcomes = {rate.outcome for rate in rates} | {probe.outcome for probe in probes}
     found = [note for outcome, note in _OUTCOME_NOTES.items() if outcome in outcomes]
     if any(rate.outcome is Outcome.OK and rate.misfit_counterexamples for rate in rates):
@@ -172,7 +172,7 @@ def probe_table(studies: Sequence[Study], seeds: Sequence[int]) -> str:
             wording.plain(pair.pair),
             wording.probe_words(study.probe),
             *extractability_cells(pair),
-            *(wording.number(p.accuracy, p.outcome) for p in (pair.spurious, pair.target)),
+            *(wording.number(p.accuracy, p.outcome) for p in pair.probes),
         ]
         for same_pair in zip(*(study.pairs for study in studies), strict=True)
         for study, pair in zip(studies, same_pair, strict=True)

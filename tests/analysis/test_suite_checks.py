@@ -101,7 +101,7 @@ def test_a_few_unfitted_counterexamples_count_by_their_share_as_they_do_in_train
 
 def test_the_records_of_a_real_run_pass(tiny_checkpoint, tmp_path):
     sizes = {"train_rows": 40, "validation_rows": 8, "test_rows": 6, "probe_rows": 40, "epochs": 1}
-    preset = SUITES["core"].preset
+    preset = SUITES["core"].protocol.name
     inductive_bias.run(
         tiny_checkpoint(), preset=preset, pairs="sva/lexical", rates=0.5, out=tmp_path, **sizes
     )

@@ -11,6 +11,7 @@ from inductive_bias.analysis.forecasting import Basis
 from inductive_bias.analysis.studies import group_studies
 from inductive_bias.cards.terminal.predictions import Predictions, skill_lines
 from inductive_bias.cli import main
+from inductive_bias.datasets_scripts.registry import PAIRS
 from inductive_bias.records import Adaptation, ModelIdentity, Outcome, Probe
 from inductive_bias.records.store import Store
 from inductive_bias.rows import Feature
@@ -28,6 +29,7 @@ def records(**changes):
 def test_only_the_probes_run_and_the_forecast_follows_the_fit(tiny_checkpoint, tmp_path, capsys):
     stored = store_records(tmp_path / "stored", records())
     flags = ["--pairs", "sva/lexical", "--fit-on", str(stored), "--out", str(tmp_path / "out")]
+    flags += ["--preset", "quick"]
     assert main(["predict", tiny_checkpoint(), *flags, "--json"]) == 0
     printed = json.loads(capsys.readouterr().out)
     assert {record.kind for record in Store(tmp_path / "out").records()} == {"probe"}
@@ -41,6 +43,22 @@ def test_only_the_probes_run_and_the_forecast_follows_the_fit(tiny_checkpoint, t
     table = capsys.readouterr().out
     assert "NO BETTER" not in table
     assert "`--rates 0 0.01 0.1 0.5`" in table
+
+
+def test_by_default_it_fits_on_the_shipped_results_on_todays_rows(tiny_checkpoint, tmp_path):
+    found = inductive_bias.predict(tiny_checkpoint(), pairs="sva/lexical", out=tmp_path).to_dict()
+    assert found["protocol"]["name"] == "lean"
+    assert not found["fit"]["superseded"]
+    assert found["fit"]["average_f"]["held_out_models"]["beats_guessing"]
+
+
+def test_replaced_rows_are_fitted_on_only_at_need_and_never_beside_todays():
+    ratios = dict(zip((pair for pair in PAIRS if "gap/" in pair), RATIOS.values(), strict=False))
+    old = sweep_records(ratios, protocol=QUICK, model="old", data_version="1.0.0")
+    new = sweep_records(dict(list(ratios.items())[:5]), protocol=QUICK, model="new")
+    assert "superseded data" in skill_lines(Basis.of(old, QUICK, "linear"))[-1]
+    basis = Basis.of(old + new, QUICK, "linear")
+    assert ([model.name for model in basis.models], basis.superseded) == (["new"], False)
 
 
 def test_a_higher_ratio_forecasts_less_evidence_and_never_solved_stays_in_the_fit():
@@ -81,7 +99,9 @@ def test_lstms_and_pretrained_models_stand_in_for_each_other_only_at_need(stored
 def test_the_command_fits_on_models_of_the_kind_it_was_given(tiny_checkpoint, tmp_path):
     stored = store_records(tmp_path / "stored", records() + records(model="lstm"))
     for model, fitted in ((tiny_checkpoint(), "acme/encoder"), ("lstm", "lstm")):
-        found = inductive_bias.predict(model, pairs="toy/contains_1", fit_on=stored, out=tmp_path)
+        found = inductive_bias.predict(
+            model, pairs="toy/contains_1", preset="quick", fit_on=stored, out=tmp_path
+        )
         assert [each["name"] for each in found.to_dict()["fit"]["models"]] == [fitted]
 
 
@@ -136,7 +156,7 @@ def test_the_one_pass_fit_tells_two_hard_features_from_two_easy_ones():
 def test_other_protocols_and_controls_never_enter_the_fit(change, tmp_path):
     stored = store_records(tmp_path, records(**change))
     with pytest.raises(inductive_bias.InputError, match="the results hold 0"):
-        inductive_bias.predict("acme/never-loaded", fit_on=stored)
+        inductive_bias.predict("acme/never-loaded", preset="quick", fit_on=stored)
 
 
 def test_a_target_that_the_probe_missed_is_forecast_from_others_that_it_missed():

@@ -118,14 +118,20 @@ def test_the_example_on_the_card_runs(metric_folder, mdl, monkeypatch):
     assert low < names["out"]["mdl"] < high < 500
 
 
-def test_exporting_again_keeps_other_files_and_stops_at_a_changed_one(tmp_path):
-    (tmp_path / "notes.txt").write_text("mine")
-    export_metric(tmp_path)
-    export_metric(tmp_path)
-    (tmp_path / "probes.py").write_text("my probe")
+def test_installing_again_keeps_other_files_and_stops_at_a_changed_one(tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_MODULES_CACHE", str(tmp_path / "modules"))
+    notes, probes = (tmp_path / "mdl_probe" / name for name in ("notes.txt", "probes.py"))
+    notes.parent.mkdir()
+    notes.write_text("mine")
+    install_metric(tmp_path)
+    install_metric(tmp_path)
+    probes.write_text("my probe")
     with pytest.raises(InputError, match=r"probes\.py was changed"):
-        export_metric(tmp_path)
-    assert [(tmp_path / name).read_text() for name in ("notes.txt", "probes.py")] == [
-        "mine",
-        "my probe",
-    ]
+        install_metric(tmp_path)
+    assert (notes.read_text(), probes.read_text()) == ("mine", "my probe")
+
+
+def test_a_scratch_folder_gets_no_ledger(tmp_path):
+    export_metric(tmp_path)
+    assert (tmp_path / "intervals.py").is_file()
+    assert not list(tmp_path.glob(".*"))

@@ -3,16 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from inductive_bias.metrics.forecast import (
-    Ceiling,
-    Fit,
-    Point,
-    can_fit,
-    extrapolates,
-    hold_out_datasets,
-    hold_out_each_model,
-    hold_out_models,
-)
+from inductive_bias.metrics.forecast import Ceiling, Fit, Point, can_fit
 
 UNBOUNDED = (-math.inf, math.inf)
 
@@ -36,7 +27,9 @@ def test_the_interval_holds_a_new_value_95_times_in_100():
 
 def test_a_real_link_beats_guessing_and_noise_mostly_does_not():
     wins = {
-        slope: sum(hold_out_datasets(points(slope, s), UNBOUNDED).beats_guessing for s in range(40))
+        slope: sum(
+            Fit(points(slope, s), UNBOUNDED).held_out_datasets.beats_guessing for s in range(40)
+        )
         for slope in (0, 3)
     }
     assert wins[3] == 40
@@ -46,9 +39,9 @@ def test_a_real_link_beats_guessing_and_noise_mostly_does_not():
 def test_a_held_out_dataset_has_no_say_in_its_own_forecast():
     rising = [Point((math.exp(x),), x, "a") for x in range(-3, 4)]
     falling = [Point((math.exp(x),), -x, "b") for x in range(-3, 4)]
-    found = hold_out_datasets(rising + falling, UNBOUNDED)
+    found = Fit(rising + falling, UNBOUNDED).held_out_datasets
     assert found.mean_error == pytest.approx(2 * found.mean_error_of_guessing)
-    assert hold_out_datasets(rising, UNBOUNDED) is None
+    assert Fit(rising, UNBOUNDED).held_out_datasets is None
 
 
 @pytest.mark.parametrize("ratio_matters", [True, False])
@@ -60,9 +53,9 @@ def test_a_held_out_model_is_set_beside_each_pairs_mean_over_the_others(ratio_ma
         Point((math.exp(logs[model, pair]),), values[model, pair], "a", f"p{pair}", f"m{model}")
         for model, pair in np.ndindex(5, 12)
     ]
-    found = hold_out_models(known, UNBOUNDED)
+    found = Fit(known, UNBOUNDED).held_out_models
     assert (found.mean_error < found.mean_error_of_pair_means) is ratio_matters
-    assert hold_out_models(known[:12], UNBOUNDED) is None
+    assert Fit(known[:12], UNBOUNDED).held_out_models is None
 
 
 def test_each_model_is_forecast_from_the_others_alone():
@@ -72,8 +65,7 @@ def test_each_model_is_forecast_from_the_others_alone():
         for model, offset in offsets.items()
         for pair in range(6)
     ]
-    errors = {name: own.mean_error for name, own in hold_out_each_model(known, UNBOUNDED).items()}
-    assert errors == pytest.approx({"usual": 2, "alike": 2, "odd": 4})
+    assert Fit(known, UNBOUNDED).held_out_models.mean_error == pytest.approx((2 + 2 + 4) / 3)
 
 
 def test_forecasts_stay_within_their_bounds_and_keep_their_doubt_there():
@@ -112,7 +104,7 @@ def test_every_predictor_must_vary_and_each_has_its_own_range():
     assert not can_fit([Point((n, 7), n, "a") for n in range(1, 9)])
     known = [Point((n, 100 + n % 3), n, "a") for n in range(1, 9)]
     assert can_fit(known)
-    outside = [extrapolates(known, new) for new in ((8, 100), (9, 100), (4, 99))]
+    outside = [Fit(known, UNBOUNDED).extrapolates(new) for new in ((8, 100), (9, 100), (4, 99))]
     assert outside == [False, True, True]
 
 
@@ -142,4 +134,4 @@ def test_too_few_results_at_a_ceiling_share_the_line_of_all(at_ceiling, own_line
     found = Fit(known(Ceiling(9)), UNBOUNDED).forecast((8, Ceiling(9)))
     shared = Fit(known(9), UNBOUNDED).forecast((8, 9))
     assert found == pytest.approx((-7, -7, -7) if own_line else shared)
-    assert extrapolates(known(Ceiling(9)), (8, Ceiling(9))) is own_line
+    assert Fit(known(Ceiling(9)), UNBOUNDED).extrapolates((8, Ceiling(9))) is own_line

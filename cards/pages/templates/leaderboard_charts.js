@@ -93,7 +93,7 @@ function sizeChart(rows, families) {
     const index = families.indexOf(row.family);
     const whisker = row.interval && (!crowded || best.includes(row)) &&
       svg("path", { class: "whisker", d: `M${x(row.size)} ${y(row.interval[0])}V${y(row.interval[1])}` });
-    chart.append(svg("g", { class: hasFailures(row) ? "opens hollow" : "opens", style: `color:${colourOf(index)}`, onclick: () => go({ model: row.id }) },
+    chart.append(svg("g", { class: row.failed ? "opens hollow" : "opens", style: `color:${colourOf(index)}`, onclick: () => go({ model: row.id }) },
       svg("title", {}, `${row.name}: ${fixed(row.score)}, ${sizeWords(row.size)}`),
       whisker, mark(index, x(row.size), y(row.score))));
   }

@@ -11,7 +11,7 @@ function modelView(row) {
   const { table } = row;
   const datasets = table.datasets.map(([name]) => name);
   const pairs = row.pairs
-    .map((pair, place) => ({ ...pair, name: table.pairs[place][0], dataset: table.pairs[place][0].split("/")[0] }))
+    .map((pair, place) => ({ ...pair, name: table.pairs[place].name, dataset: table.pairs[place].name.split("/")[0] }))
     .sort((a, b) => (b.ratio ?? -1) - (a.ratio ?? -1));
   const probed = pairs.filter((pair) => pair.ratio !== null);
   const facts = [row.size && sizeWords(row.size) + " parameters", row.family, row.method, row.probe,
@@ -51,38 +51,42 @@ function modelView(row) {
       unreliable && " * Some s-only training rows are still wrong. ! This s-only error means nothing: the model also rejects many good rows."));
 }
 
-// The same sums as `paired_interval` in metrics/intervals.py. A test holds the two together.
-function pairedDifference(a, b) {
-  const differences = a.pairs.map((pair, place) => pair.f - b.pairs[place].f);
-  const [count, value] = [differences.length, mean(differences)];
-  const overPairs = mean(differences.map((each) => (each - value) ** 2)) / (count - 1);
-  const variance = overPairs + a.noise[0] + b.noise[0];
-  const spread = overPairs ** 2 / (count - 1) + a.noise[1] + b.noise[1];
-  const freedom = Math.max(Math.floor(variance ** 2 / (spread || 1) + DATA.rounding), 1);
-  const margin = (DATA.t[freedom - 1] ?? DATA.t.at(-1)) * Math.sqrt(variance);
-  return { differences, value, interval: [Math.max(value - margin, -1), Math.min(value + margin, 1)] };
+// A row holds a line of thousandths for each row below it. This gives the line of two rows, if any.
+function lineOf(field, ...two) {
+  const { rows } = two[0].table;
+  const [upper, lower] = two.map((row) => rows.indexOf(row)).sort((x, y) => x - y);
+  if (!rows[upper][field]) return null;
+  const held = new Int16Array(Uint8Array.from(atob(rows[upper][field]), (byte) => byte.charCodeAt(0)).buffer);
+  const width = held.length / (rows.length - upper - 1);
+  const unit = two[0] === rows[upper] ? 0.001 : -0.001;
+  return Array.from(held.slice((lower - upper - 1) * width, (lower - upper) * width), (each) => each * unit);
 }
 
 function verdict(a, b) {
   if (a.table !== b.table) return "These two were run on different data or settings, so their scores do not compare.";
-  if (a.pairs.length < DATA.fewestPairs) return `These two share ${counted(a.pairs.length, "pair")}, and a comparison needs ${DATA.fewestPairs}.`;
-  const { value, interval } = pairedDifference(a, b);
-  if (interval[1] < -DATA.rounding) return verdict(b, a);
-  return interval[0] > DATA.rounding
-    ? `${a.name} is better than ${b.name}, by ${fixed(value)} (95% interval ${span(interval)}) on ${a.table.scope}.`
-    : `${a.name} and ${b.name} cannot be told apart: the difference is ${signed(value)} (95% interval ${span(interval, signed)}) on ${a.table.scope}.`;
+  const line = lineOf("verdicts", a, b);
+  if (!line) return `These two share ${counted(a.pairs.length, "pair")}, and a comparison needs ${DATA.fewestPairs}.`;
+  const [winner, value, ...ends] = line;
+  if (winner < 0) return verdict(b, a);
+  const [sentence, words] = winner ? [DATA.verdicts.better, fixed] : [DATA.verdicts.level, signed];
+  const parts = { a: a.name, b: b.name, value: words(value), interval: span(ends.sort((x, y) => x - y), words), scope: a.table.scope };
+  return sentence.replace(/\{(\w+)\}/g, (_, part) => parts[part]);
 }
 
+// A table of very many models holds no differences by pair.
 function differencesTable(a, b) {
-  const { differences, value } = pairedDifference(a, b);
-  const widest = Math.max(0.05, ...differences.map(Math.abs));
-  const line = (name, first, second, difference) => [h("th", { scope: "row" }, name),
-    [first, second, signed(difference)].map((text) => numberCell(text)), h("td", {}, differenceBar(difference, widest))];
+  const differences = lineOf("differences", a, b);
+  const widest = Math.max(0.05, ...(differences ?? []).map(Math.abs));
   const words = ({ f, marks }) => fixed(f) + marks;
-  return tableOf("Average F of the two", "compact", ["Pair", "A", "B", "A − B", h("th", { scope: "col", style: "text-align:center" }, "← B · A →")], [
-    ...a.table.pairs.map(([name], place) => line(name, words(a.pairs[place]), words(b.pairs[place]), differences[place])),
-    line(h("b", {}, "Score"), fixed(a.score), fixed(b.score), value),
-  ]);
+  const lines = [
+    ...a.table.pairs.map(({ name }, place) => [name, words(a.pairs[place]), words(b.pairs[place])]),
+    [h("b", {}, "Score"), fixed(a.score), fixed(b.score)],
+  ];
+  const headings = differences ? ["A − B", h("th", { scope: "col", style: "text-align:center" }, "← B · A →")] : [];
+  return tableOf("Average F of the two", "compact", ["Pair", "A", "B", ...headings], lines.map(([name, ...both], place) => [
+    h("th", { scope: "row" }, name), both.map((text) => numberCell(text)),
+    differences && [numberCell(signed(differences[place])), h("td", {}, differenceBar(differences[place], widest))],
+  ]));
 }
 
 function compareView() {
@@ -103,5 +107,5 @@ function compareView() {
     h("form", {}, chooser("A", a, b), chooser("B", b, a)),
     h("p", { class: "notice verdict" }, verdict(a, b), " ", supersededBadge(a.table)),
     a.table === b.table && differencesTable(a, b),
-    note("Each figure is average F. ", DATA.marksMeaning, " ", h("code", {}, "ib compare"), " gives an interval for each pair too."));
+    note("Each figure is average F. ", DATA.marksMeaning, " ", h("code", {}, "ib compare"), " gives each pair's difference with its interval."));
 }

@@ -7,11 +7,11 @@ for (const table of DATA.tables) for (const row of table.rows) row.table = table
 
 let state = new URLSearchParams();
 const chosen = (name) => state.get(name) ?? "";
-const group = () => (GROUPS.includes(chosen("suite")) ? chosen("suite") : GROUPS[0]);
+// A suite's bare name means its latest version.
+const group = () => GROUPS.find((name) => [chosen("suite"), DATA.suites[chosen("suite")]].includes(name)) ?? GROUPS[0];
 const tablesOf = (name) => DATA.tables.filter((table) => table.group === name);
 const rowsOf = (name) => tablesOf(name).flatMap((table) => table.rows);
 const rowWithId = (id) => rowsOf(group()).find((row) => row.id === id);
-const hasFailures = (row) => row.pairs.some((pair) => pair.marks);
 const picks = () => state.getAll("pick").map(rowWithId).filter(Boolean).slice(0, 2);
 
 function address(changes) {
@@ -20,7 +20,7 @@ function address(changes) {
     next.delete(name);
     for (const value of [values].flat()) if (value) next.append(name, value);
   }
-  return "#" + next.toString().replaceAll("%2F", "/").replaceAll("%3A", ":");
+  return "#" + next.toString().replace(/%2F|%3A|%40/g, decodeURIComponent);
 }
 
 function go(changes, { replace = false } = {}) {
@@ -74,7 +74,6 @@ const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 const fixed = (value) => value.toFixed(3).replace("-0.000", "0.000");
 const signed = (value) => fixed(value).replace(/^(?!-)/, "+");
 const span = (interval, words = fixed) => interval?.map(words).join(" to ") ?? "no interval";
-const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
 
 function sizeWords(size) {
   if (size === null) return "unknown";

@@ -36,13 +36,10 @@ function shownRows(table) {
 
 function answer(table) {
   if (table.rows.length < 2) return null;
-  if (table.pairs.length < DATA.fewestToPlace) return note("These are too few pairs to rule out any order of the models.");
-  const [best, ...others] = table.rows;
-  const rivals = others.filter((row) => row.rankRange[0] === 1);
-  // Naming it recommends it, which a model whose runs failed does not earn.
-  const [smallest] = rivals.filter((row) => row.size !== null && row.size < best.size && !hasFailures(row)).sort((a, b) => a.size - b.size);
-  return h("p", { class: "answer" }, h("b", {}, best.name), " has the highest score. ",
-    rivals.length ? `The evidence also allows first place for ${counted(rivals.length, "other model")}.` : "No other model could be first.",
+  if (table.rivals === null) return note("These are too few pairs to rule out any order of the models.");
+  const smallest = table.rows[table.smallestRival];
+  return h("p", { class: "answer" }, h("b", {}, table.rows[0].name), " has the highest score. ",
+    table.rivals ? `The evidence also allows first place for ${counted(table.rivals, "other model")}.` : "No other model could be first.",
     smallest && [" A smaller one among them is ", h("b", {}, smallest.name), ` (${sizeWords(smallest.size)}).`]);
 }
 
@@ -78,7 +75,7 @@ function sizeView(table, rows) {
   const families = [...new Set(table.rows.filter((row) => row.size !== null).map((row) => row.family))].sort();
   return [
     note("Higher and further left is better. The steps follow the best score at each size, and the bars are 95% intervals.",
-      sized.some(hasFailures) && " A hollow mark has runs that did not fit or diverged, so its low score need not come from the shortcut.",
+      sized.some((row) => row.failed) && " A hollow mark has runs that did not fit or diverged, so its low score need not come from the shortcut.",
       sized.length < rows.length && ` Left out, with no recorded size: ${counted(rows.length - sized.length, "model")}.`),
     sizeChart(sized, families),
     legend(families.map((family, index) => [family ?? "unknown", index])),
@@ -90,23 +87,19 @@ function heatView(table, rows) {
   return [
     note("Average F on each pair: palest at the shortcut's 0.667 or below, and darkest at 1. ", DATA.marksMeaning, " Those cells are striped."),
     tableOf(`Average F on ${table.scope}`, "heat names",
-      ["Model", ...table.pairs.map(([name]) => h("th", { scope: "col" }, h("span", {}, name)))],
+      ["Model", ...table.pairs.map(({ name }) => h("th", { scope: "col" }, h("span", {}, name)))],
       rows.map((row) => [h("th", { scope: "row" }, modelLink(row)), row.pairs.map(cell)])),
   ];
 }
 
 function pairsView(table) {
-  const card = ([name, version], place) => {
-    const example = DATA.examples[`${name} ${version}`];
-    const scores = table.rows.map((row) => row.pairs[place].f);
-    return h("div", { class: "example" }, h("h3", {}, name),
-      example ? [
-        note(`Rule: ${example.rule}. Shortcut: ${example.shortcut}.`),
-        h("p", {}, h("b", { class: "good" }, "Good"), " ", example.good),
-        h("p", {}, h("b", { class: "bad" }, "Bad"), " ", example.bad),
-      ] : note(`This release does not hold its rows (data version ${version}).`),
-      scores.length > 0 && note(`Average F: ${fixed(mean(scores))} over ${counted(scores.length, "model")}, and ${fixed(Math.max(...scores))} at best.`));
-  };
+  const card = ({ name, version, example, meanAndBest }) => h("div", { class: "example" }, h("h3", {}, name),
+    example ? [
+      note(`Rule: ${example.rule}. Shortcut: ${example.shortcut}.`),
+      h("p", {}, h("b", { class: "good" }, "Good"), " ", example.good),
+      h("p", {}, h("b", { class: "bad" }, "Bad"), " ", example.bad),
+    ] : note(`This release does not hold its rows (data version ${version}).`),
+    meanAndBest && note(`Average F: ${fixed(meanAndBest[0])} over ${counted(table.rows.length, "model")}, and ${fixed(meanAndBest[1])} at best.`));
   return [
     note("Both sentences of a pair have its shortcut, so only the rule tells them apart."),
     h("div", { class: "cards" }, table.pairs.map(card)),
@@ -123,7 +116,7 @@ const paperNote = () => note(
   DATA.paper.map((model) => model.join(" ")).join(", "), ".");
 
 function fullerSuiteNote(table, model) {
-  const fuller = DATA.tables.find((other) => other.group !== "custom" && table.group !== "custom" &&
+  const fuller = DATA.tables.find((other) => table.version && other.version === table.version &&
     other.pairs.length > table.pairs.length && other.rows.some((row) => !model || row.id === model.id));
   return fuller && note(`Few pairs make rho uncertain. `,
     link({ suite: fuller.group }, `See it on ${fuller.scope}.`));
@@ -148,7 +141,7 @@ function csvText(tables) {
     t_only_error: row.tOnly, parameters: row.size, family: row.family, method: row.method, seeds: row.seeds,
     notes: row.badges.join("; "),
     ...Object.fromEntries(table.datasets.map(([name], place) => [`score_${name}`, row.datasets[place]])),
-    ...Object.fromEntries(table.pairs.map(([name], place) => [`f_${name}`, row.pairs[place].f])),
+    ...Object.fromEntries(table.pairs.map(({ name }, place) => [`f_${name}`, row.pairs[place].f])),
   })));
   const columns = [...new Set(["table", ...values.flatMap(Object.keys)])];
   // A spreadsheet would run text that starts like a formula.

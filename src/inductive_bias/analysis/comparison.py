@@ -4,45 +4,36 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from inductive_bias.analysis.entries import (
-    Entry,
-    Grid,
-    cells_of,
-    largest_grid,
-    runs_of,
-    suite_runs,
-)
+import numpy as np
+
+from inductive_bias.analysis.entries import Entry, Grid, cells_of, largest_grid, runs_of
 from inductive_bias.analysis.ranking import missing_words
 from inductive_bias.analysis.run_names import distinct_names, run_name, runs_named
-from inductive_bias.analysis.studies import Study
+from inductive_bias.analysis.studies import PairSummary, Study
 from inductive_bias.errors import InputError, unknown_name
-from inductive_bias.metrics.intervals import (
-    FEWEST_PAIRS_TO_COMPARE,
-    ROUNDING,
-    Floats,
-    Interval,
-    paired_interval,
-    welch_interval,
-)
+from inductive_bias.metrics import intervals
+from inductive_bias.metrics.intervals import FEWEST_PAIRS_TO_COMPARE, Floats, Interval
 from inductive_bias.records import Record
-from inductive_bias.settings.suites import SUITES, Suite
+from inductive_bias.settings.suites import Suite, every_suite, suite_named
 from inductive_bias.text import plain
 
 _MOST_NAMED = 12
 
 
-@dataclass(frozen=True)
-class PairDifference:
+class PairDifference(NamedTuple):
     pair: str
     a: float
     b: float
     interval: Interval | None
+    difference: float
 
-    @property
-    def difference(self) -> float:
-        return self.a - self.b
+
+def _rate_scores(entry: Entry, pair: PairSummary) -> Floats:
+    """One row a rate, with the seeds averaged."""
+    rates = entry.grid.rates
+    return np.array([[entry.seed_scores(pair.at_rates([rate])).mean()] for rate in rates])
 
 
 @dataclass(frozen=True)
@@ -59,12 +50,11 @@ class Difference:
 
     @cached_property
     def interval(self) -> Interval:
-        return paired_interval(self.a.average_f, self.b.average_f)
+        return intervals.paired_interval(self.a.scores, self.b.scores)
 
     @property
     def better(self) -> Entry | None:
-        low, high = self.interval
-        return self.a if low > ROUNDING else self.b if high < -ROUNDING else None
+        return {1: self.a, -1: self.b}.get(int(intervals.clear_sign(self.interval)))
 
     @property
     def names(self) -> list[str]:
@@ -77,18 +67,19 @@ class Difference:
             return "seeds"
         return "rates" if len(self.a.grid.rates) > 1 else None
 
-    def _pair_interval(self, a: Floats, b: Floats) -> Interval | None:
+    def _pair_interval(self, a: PairSummary, b: PairSummary) -> Interval | None:
         if self.pair_intervals_over == "seeds":
-            return welch_interval(a.mean(axis=0), b.mean(axis=0))
+            return intervals.welch_interval(self.a.seed_scores(a), self.b.seed_scores(b))
         if self.pair_intervals_over == "rates":
-            return paired_interval(a.mean(axis=1, keepdims=True), b.mean(axis=1, keepdims=True))
+            return intervals.paired_interval(_rate_scores(self.a, a), _rate_scores(self.b, b))
         return None
 
     @cached_property
     def pairs(self) -> list[PairDifference]:
+        both = (self.a.study.pairs, self.b.study.pairs, self.a.pair_scores, self.b.pair_scores)
         return [
-            PairDifference(pair, float(a.mean()), float(b.mean()), self._pair_interval(a, b))
-            for (pair, _), a, b in zip(self.a.grid.pairs, self.a.f, self.b.f, strict=True)
+            PairDifference(one.pair, a, b, self._pair_interval(one, other), a - b)
+            for one, other, a, b in zip(*both, strict=True)
         ]
 
 
@@ -111,21 +102,17 @@ def _differences(
     firsts: Sequence[Study], seconds: Sequence[Study], suite: Suite | None
 ) -> Iterator[Difference]:
     for one, other in product(firsts, seconds):
-        if one.protocol != other.protocol or _same_run(one, other):
+        if one.protocol != other.protocol or _run(one) == _run(other):
             continue
-        grid = Grid.of(suite) if suite else largest_grid(cells_of(one) & cells_of(other))
-        if grid and len(grid.pairs) >= FEWEST_PAIRS_TO_COMPARE:
-            a, b = Entry.of(one, grid), Entry.of(other, grid)
+        scope = suite or largest_grid(cells_of(one) & cells_of(other))
+        if scope and len(scope.pairs) >= FEWEST_PAIRS_TO_COMPARE:
+            a, b = Entry.of(one, scope), Entry.of(other, scope)
             if a and b:
                 yield Difference(a, b, suite)
 
 
 def _run(study: Study) -> tuple[object, ...]:
     return study.model, study.adaptation, study.precision
-
-
-def _same_run(one: Study, other: Study) -> bool:
-    return _run(one) == _run(other)
 
 
 def _fullest(found: Sequence[Difference]) -> Difference:
@@ -148,23 +135,22 @@ def _holds(study: Study) -> str:
 
 
 def _lacks(typed: str, runs: Sequence[Study], suite: Suite) -> str | None:
-    grid = Grid.of(suite)
-    if any(Entry.of(run, grid) for run in runs):
+    if any(Entry.of(run, suite) for run in runs):
         return None
-    return plain(f"{typed} {missing_words(runs[0], grid) if runs else 'has none of its runs'}")
+    words = missing_words(runs[0], Grid.of(suite)) if runs else "has none of its runs"
+    return plain(f"{typed} {words}")
 
 
 def compare_runs(a: str, b: str, records: Sequence[Record], suite: str | None = None) -> Difference:
-    """Without a `suite`: on the largest that both have run, or else on all that they share."""
-    if suite is not None and suite not in SUITES:
-        raise unknown_name("suite", suite, SUITES)
+    """Without a `suite`: on the latest and largest that both have run, or on all they share."""
+    latest_and_largest = sorted(every_suite(), key=lambda each: (-each.version, -len(each.pairs)))
+    suites = latest_and_largest if suite is None else [suite_named(suite)]
     runs = runs_of(records)
     firsts, seconds = _named(a, runs), _named(b, runs)
-    if all(_same_run(one, other) for one in firsts for other in seconds):
+    if len(set(map(_run, firsts + seconds))) == 1:
         raise InputError(f"{a!r} and {b!r} are the same run. Name two that differ.")
-    by_size = sorted(SUITES.values(), key=lambda each: -len(each.pairs))
-    for each in [SUITES[suite]] if suite else by_size:
-        within = suite_runs(records, each)
+    for each in suites:
+        within = runs_of(records, each)
         ones, others = (
             [run for run in within if run.setting in {one.setting for one in meant}]
             for meant in (firsts, seconds)
@@ -174,8 +160,8 @@ def compare_runs(a: str, b: str, records: Sequence[Record], suite: str | None = 
     if suite:
         lacks = filter(None, (_lacks(a, ones, each), _lacks(b, others, each)))
         raise InputError(
-            f"Cannot compare on the {suite} suite: {'; '.join(lacks)}. "
-            f"`ib run MODEL --suite {suite}` runs what is missing."
+            f"Cannot compare on the {each.id} suite: {'; '.join(lacks)}. "
+            f"`ib run MODEL --suite {each.id}` runs what is missing."
         )
     if found := list(_differences(firsts, seconds, None)):
         return _fullest(found)
@@ -183,5 +169,5 @@ def compare_runs(a: str, b: str, records: Sequence[Record], suite: str | None = 
         f"{a!r} and {b!r} share too little. A comparison needs {FEWEST_PAIRS_TO_COMPARE} pairs "
         "with the same protocol settings, data version and rate. They have:\n"
         + "\n".join(map(_holds, [*firsts[:_MOST_NAMED], *seconds[:_MOST_NAMED]]))
-        + f"\nRun both with `ib run MODEL --suite {next(iter(SUITES))}`."
+        + f"\nRun both with `ib run MODEL --suite {every_suite()[0].name}`."
     )

@@ -11,7 +11,7 @@ _FIRST_VERSION = "1.0.0"
 
 
 def is_superseded(pair: str, data_version: str) -> bool:
-    if pair not in PAIRS:
+    if pair not in PAIRS or PAIRS[pair].version == data_version:
         return False
     try:
         return Version(data_version) < Version(PAIRS[pair].version)

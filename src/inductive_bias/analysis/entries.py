@@ -1,13 +1,15 @@
-"""A run's score: the mean of average F over a whole grid of pairs and rates."""
+"""A run's score: the mean of its pairs' scores, on a whole grid of pairs and rates."""
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
+from statistics import fmean
 
 import numpy as np
 
+from inductive_bias.analysis.scores import AVERAGE_F, SCORES, Score
 from inductive_bias.analysis.studies import PairSummary, ProbeSummary, Study, group_studies
 from inductive_bias.metrics.intervals import (
     FEWEST_PAIRS_TO_COMPARE,
@@ -15,7 +17,6 @@ from inductive_bias.metrics.intervals import (
     Interval,
     score_interval,
 )
-from inductive_bias.metrics.regions import f_score
 from inductive_bias.records import FinetuneRecord, Outcome, Record
 from inductive_bias.rows import Region
 from inductive_bias.settings.presets import PRESETS
@@ -41,15 +42,10 @@ class Grid:
         return {(pair, version, rate) for pair, version in self.pairs for rate in self.rates}
 
 
-def counted_f(record: FinetuneRecord) -> float:
-    """A failure counts, so that a weak model ranks low and does not drop out."""
-    return 0.0 if record.result.outcome is Outcome.DIVERGED else f_score(record.result.test)
-
-
 def _cells_by_seed(study: Study) -> dict[int, set[Cell]]:
     found = defaultdict(set)
     for pair in study.pairs:
-        for record in (record for rate in pair.rates for record in rate.records):
+        for record in pair.finetunes:
             found[record.job.seed].add((pair.pair, pair.data_version, record.job.rate))
     return dict(sorted(found.items()))
 
@@ -84,19 +80,6 @@ def largest_grid(cells: Iterable[Cell]) -> Grid | None:
     )
 
 
-def _cut(pair: PairSummary, rates: Sequence[float], seeds: Sequence[int]) -> PairSummary:
-    def probed(probe: ProbeSummary) -> ProbeSummary:
-        return ProbeSummary(tuple(r for r in probe.records if r.job.seed in seeds) or probe.records)
-
-    kept = (
-        replace(rate, records=tuple(r for r in rate.records if r.job.seed in seeds))
-        for rate in pair.at_rates(rates).rates
-    )
-    return replace(
-        pair, spurious=probed(pair.spurious), target=probed(pair.target), rates=tuple(kept)
-    )
-
-
 @dataclass(frozen=True, eq=False)
 class Entry:
     """One model and method on one grid, with only the seeds that ran all of it."""
@@ -104,51 +87,55 @@ class Entry:
     study: Study
     grid: Grid
     seeds: tuple[int, ...]
+    measure: Score
 
     @classmethod
-    def of(cls, study: Study, grid: Grid) -> "Entry | None":
+    def of(cls, study: Study, scope: Suite | Grid) -> "Entry | None":
+        """On a suite it has that suite's kind of score, and on any other grid average F."""
+        grid, measure = (
+            (Grid.of(scope), SCORES[scope.score])
+            if isinstance(scope, Suite)
+            else (scope, AVERAGE_F)
+        )
         wanted = grid.cells
         seeds = tuple(seed for seed, cells in _cells_by_seed(study).items() if wanted <= cells)
         if not seeds:
             return None
         held = {pair.pair: pair for pair in study.pairs}
-        pairs = tuple(_cut(held[name], grid.rates, seeds) for name, _ in grid.pairs)
-        return cls(replace(study, pairs=pairs), grid, seeds)
+        pairs = tuple(held[name].at_rates(grid.rates).of_seeds(seeds) for name, _ in grid.pairs)
+        return cls(replace(study, pairs=pairs), grid, seeds, measure)
+
+    def seed_scores(self, pair: PairSummary) -> Floats:
+        return np.array([self.measure.of_pair(pair.of_seeds([seed])) for seed in self.seeds])
 
     @cached_property
-    def f(self) -> Floats:
-        """Pairs by rates by seeds."""
-        pairs = self.study.pairs
-        return np.array([[list(map(counted_f, rate.records)) for rate in p.rates] for p in pairs])
-
-    @property
-    def average_f(self) -> Floats:
+    def scores(self) -> Floats:
         """Pairs by seeds."""
-        return np.asarray(self.f.mean(axis=1))
+        return np.array(list(map(self.seed_scores, self.study.pairs)))
 
     @property
     def score(self) -> float:
-        return float(self.f.mean())
+        return float(self.scores.mean())
 
     @cached_property
     def interval(self) -> Interval | None:
-        return score_interval(self.average_f)
+        return score_interval(self.scores)
 
     @property
-    def pair_scores(self) -> dict[str, float]:
-        return {name: float(f.mean()) for (name, _), f in zip(self.grid.pairs, self.f, strict=True)}
+    def pair_scores(self) -> list[float]:
+        return list(map(float, self.scores.mean(axis=1)))
 
     @property
     def dataset_scores(self) -> dict[str, float]:
         found = defaultdict(list)
-        for pair, f in zip(self.study.pairs, self.f, strict=True):
-            found[pair.dataset].append(f)
-        return {dataset: float(np.mean(scores)) for dataset, scores in found.items()}
+        for pair, score in zip(self.study.pairs, self.pair_scores, strict=True):
+            found[pair.dataset].append(score)
+        return {dataset: fmean(scores) for dataset, scores in found.items()}
 
     @property
     def t_only_error(self) -> float | None:
         """The mean over the runs that fit. `None` unless all that have such rows scored them."""
-        rates = [rate for pair in self.study.pairs for rate in pair.rates if rate.has_t_only_rows]
+        rates = [rate for rate in self.study.rate_summaries if rate.has_t_only_rows]
         fitted = [
             r.result for rate in rates for r in rate.records if r.result.outcome is Outcome.OK
         ]
@@ -157,16 +144,11 @@ class Entry:
         return float(np.mean([result.test[Region.T_ONLY].error for result in fitted]))
 
     @property
-    def finetunes(self) -> list[FinetuneRecord]:
-        return [r for pair in self.study.pairs for rate in pair.rates for r in rate.records]
-
-    @property
     def records(self) -> list[Record]:
-        probes = (probe for pair in self.study.pairs for probe in (pair.spurious, pair.target))
-        return [*self.finetunes, *(record for probe in probes for record in probe.records)]
+        return [record for pair in self.study.pairs for record in pair.records]
 
     def count(self, outcome: Outcome) -> int:
-        return sum(record.result.outcome is outcome for record in self.finetunes)
+        return sum(record.result.outcome is outcome for record in self.study.finetunes)
 
     @property
     def parameters(self) -> int | None:
@@ -182,7 +164,7 @@ def without_audits(records: Iterable[Record]) -> list[Record]:
     return [record for record in records if not record.job.pair.startswith(_AUDIT_PAIRS)]
 
 
-def in_suite(record: Record, suite: Suite) -> bool:
+def _in_suite(record: Record, suite: Suite) -> bool:
     job = record.job
     return (
         suite.pairs.get(job.pair) == job.data_version
@@ -199,33 +181,26 @@ def _without_control(study: Study) -> Study:
     return replace(study, probe=None, pairs=pairs)
 
 
-def _probe_preference(study: Study) -> tuple[float, ...]:
+def _probe_preference(study: Study, suite: Suite | None) -> tuple[float, ...]:
     """Most pairs, the preset's own, the run's method, one that trains, the last layer."""
-    tuned = (pair for pair in study.pairs if any(rate.records for rate in pair.rates))
-    jobs = [pair.target.records[0].job for pair in tuned if pair.target.records]
+    jobs = [p.target.records[0].job for p in study.pairs if p.finetunes and p.target.records]
     if not jobs:
         return (0,)
-    probe, preset = jobs[0].probe, PRESETS.get(study.protocol.name)
+    probe, preset = jobs[0].probe, suite.preset if suite else PRESETS.get(study.protocol.name)
     is_presets = preset is not None and probe.kind == preset.probe
+    trains = jobs[0].learning_rate is not None
     layer = math.inf if probe.layer is None else probe.layer
-    return (
-        len(jobs),
-        is_presets,
-        probe.adaptation is not None,
-        jobs[0].learning_rate is not None,
-        layer,
-    )
+    return len(jobs), is_presets, probe.adaptation is not None, trains, layer
 
 
-def runs_of(records: Iterable[Record]) -> list[Study]:
-    """Each set of fine-tunes once, with one probe, which is never chosen by its results."""
+def runs_of(records: Iterable[Record], suite: Suite | None = None) -> list[Study]:
+    """Each set of fine-tunes once, with one probe, which is never chosen by its results.
+
+    With a `suite`, whatever else the records hold has no effect on these.
+    """
+    kept = (record for record in records if suite is None or _in_suite(record, suite))
     studies = defaultdict(list)
-    for study in group_studies(without_audits(records)):
+    for study in group_studies(without_audits(kept)):
         if cells := frozenset(cells_of(study)):
             studies[study.setting, cells].append(_without_control(study))
-    return [max(same, key=_probe_preference) for same in studies.values()]
-
-
-def suite_runs(records: Iterable[Record], suite: Suite) -> list[Study]:
-    """Whatever else the records hold has no effect on these."""
-    return runs_of(record for record in records if in_suite(record, suite))
+    return [max(same, key=partial(_probe_preference, suite=suite)) for same in studies.values()]

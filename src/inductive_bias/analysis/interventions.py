@@ -8,12 +8,7 @@ from statistics import fmean
 from inductive_bias.analysis.studies import PairSummary, Study, summarise_pair
 from inductive_bias.metrics.effects import Effect, paired_effect
 from inductive_bias.metrics.regions import balanced_error
-from inductive_bias.records import FinetuneRecord, Record
-
-
-def _records(pair: PairSummary) -> list[Record]:
-    tuned = [record for rate in pair.rates for record in rate.records]
-    return [*pair.spurious.records, *pair.target.records, *tuned]
+from inductive_bias.records import FinetuneRecord
 
 
 @dataclass(frozen=True)
@@ -26,7 +21,7 @@ class Arm:
     @classmethod
     def of(cls, one_pair_a_seed: Study, lessons: Sequence[FinetuneRecord]) -> "Arm":
         by_seed = one_pair_a_seed.pairs
-        records = [record for pair in by_seed for record in _records(pair)]
+        records = [record for pair in by_seed for record in pair.records]
         first = by_seed[0]
         whole = summarise_pair(first.pair, first.data_version, records, one_pair_a_seed.rates)
         return cls(replace(one_pair_a_seed, pairs=(whole,)), by_seed, tuple(lessons))

@@ -7,23 +7,16 @@ from functools import cached_property
 from typing import NamedTuple
 
 from inductive_bias.analysis.data_versions import is_superseded
-from inductive_bias.analysis.entries import (
-    Entry,
-    Grid,
-    cells_of,
-    largest_grid,
-    runs_of,
-    suite_runs,
-)
+from inductive_bias.analysis.entries import Entry, Grid, cells_of, largest_grid, runs_of
 from inductive_bias.analysis.hypothesis import correlate
 from inductive_bias.analysis.run_names import distinct_names, run_name
 from inductive_bias.analysis.studies import Study
 from inductive_bias.metrics.correlation import Correlation
 from inductive_bias.metrics.places import place_ranges
 from inductive_bias.records import Adaptation, ModelIdentity, Protocol, Record
-from inductive_bias.settings.suites import SUITES, Suite
+from inductive_bias.settings.suites import Suite, every_suite
 
-Check = Callable[[Entry, Suite], list[str]]
+Check = Callable[[Entry], list[str]]
 """Gives the faults that keep an entry off a suite's table."""
 
 
@@ -38,12 +31,10 @@ class Standing:
     """The best and the worst place that the evidence allows."""
 
     @cached_property
-    def correlation(self) -> Correlation:
-        return correlate(self.entry.study.pairs)
-
-    @cached_property
-    def correlation_of_accurate_probes(self) -> Correlation:
-        return correlate(self.entry.study.pairs, accurate_probes_only=True)
+    def correlations(self) -> list[Correlation]:
+        """Over all pairs, and over those where both probes are accurate."""
+        pairs = self.entry.study.pairs
+        return [correlate(pairs, accurate_probes_only=only) for only in (False, True)]
 
 
 class Unranked(NamedTuple):
@@ -66,6 +57,11 @@ class Table:
     def superseded(self) -> bool:
         return any(is_superseded(*pair) for pair in self.grid.pairs)
 
+    @property
+    def rivals(self) -> list[Standing]:
+        """The rows after the first that the evidence also allows in first place."""
+        return [row for row in self.rows[1:] if row.rank_range[0] == 1]
+
 
 def _score(entry: Entry) -> float:
     """Equal scores stay equal whatever the order of their sums."""
@@ -77,7 +73,7 @@ def _standings(entries: Sequence[Entry]) -> tuple[Standing, ...]:
     names = distinct_names([entry.study for entry in ordered])
     scores = list(map(_score, ordered))
     ranks = [1 + scores.index(score) for score in scores]
-    ranges = place_ranges([entry.average_f for entry in ordered])
+    ranges = place_ranges([entry.scores for entry in ordered])
     return tuple(map(Standing, ordered, names, ranks, ranges))
 
 
@@ -104,12 +100,12 @@ def rank(records: Sequence[Record], check: Check | None = None) -> list[Table]:
     """The first suite's table, even if it is empty, then the other suites', then custom runs'."""
     tables: list[Table] = []
     whole = set()
-    for suite in SUITES.values():
+    for suite in every_suite():
         grid, entries, unranked = Grid.of(suite), [], []
-        for study in suite_runs(records, suite):
-            if entry := Entry.of(study, grid):
+        for study in runs_of(records, suite):
+            if entry := Entry.of(study, suite):
                 whole.add(identity(study))
-                if faults := check(entry, suite) if check else []:
+                if faults := check(entry) if check else []:
                     unranked.append(Unranked(run_name(study), "; ".join(faults), True))
                 else:
                     entries.append(entry)

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 from statistics import fmean
@@ -39,6 +39,11 @@ def _worst(outcomes: Iterable[Outcome]) -> Outcome:
     found = set(outcomes) or {Outcome.NOT_RUN}
     failures = (Outcome.DIVERGED, Outcome.DID_NOT_FIT, Outcome.NOT_RUN)
     return next((outcome for outcome in failures if outcome in found), Outcome.OK)
+
+
+def counted_f(record: FinetuneRecord) -> float:
+    """A failure counts, so that a weak model ranks low and does not drop out."""
+    return 0.0 if record.result.outcome is Outcome.DIVERGED else f_score(record.result.test)
 
 
 @dataclass(frozen=True)
@@ -152,6 +157,28 @@ class PairSummary:
     def at_rates(self, rates: Collection[float]) -> "PairSummary":
         return replace(self, rates=tuple(rate for rate in self.rates if rate.rate in rates))
 
+    def of_seeds(self, seeds: Collection[int]) -> "PairSummary":
+        """A probe that ran on none of these seeds keeps the seeds that it has."""
+
+        def kept(records: tuple[_Record, ...]) -> tuple[_Record, ...]:
+            return tuple(record for record in records if record.job.seed in seeds)
+
+        spurious, target = (ProbeSummary(kept(p.records) or p.records) for p in self.probes)
+        rates = tuple(RateSummary(rate.rate, kept(rate.records)) for rate in self.rates)
+        return replace(self, spurious=spurious, target=target, rates=rates)
+
+    @property
+    def probes(self) -> tuple[ProbeSummary, ProbeSummary]:
+        return self.spurious, self.target
+
+    @property
+    def finetunes(self) -> list[FinetuneRecord]:
+        return [record for rate in self.rates for record in rate.records]
+
+    @property
+    def records(self) -> list[Record]:
+        return [*self.finetunes, *self.spurious.records, *self.target.records]
+
     @property
     def dataset(self) -> str:
         return self.pair.partition("/")[0]
@@ -162,7 +189,7 @@ class PairSummary:
 
     @property
     def probe_outcome(self) -> Outcome:
-        return _worst([self.spurious.outcome, self.target.outcome])
+        return _worst(probe.outcome for probe in self.probes)
 
     @property
     def a_probe_found_nothing(self) -> bool:
@@ -178,9 +205,13 @@ class PairSummary:
         return _worst(rate.outcome for rate in self.rates)
 
     @property
+    def counted_average_f(self) -> float:
+        """F over seeds and then over rates, with the runs that failed. Every rate must have run."""
+        return fmean(fmean(map(counted_f, rate.records)) for rate in self.rates)
+
+    @property
     def average_f(self) -> float | None:
-        scores = [rate.f for rate in self.rates if rate.f is not None]
-        return fmean(scores) if self.average_f_outcome is Outcome.OK else None
+        return self.counted_average_f if self.average_f_outcome is Outcome.OK else None
 
     @property
     def evidence_needed(self) -> float | None:
@@ -231,6 +262,15 @@ class Study:
     @property
     def rates(self) -> tuple[float, ...]:
         return tuple(rate.rate for rate in self.pairs[0].rates)
+
+    @property
+    def rate_summaries(self) -> list[RateSummary]:
+        """Every pair at every rate."""
+        return [rate for pair in self.pairs for rate in pair.rates]
+
+    @property
+    def finetunes(self) -> list[FinetuneRecord]:
+        return [record for pair in self.pairs for record in pair.finetunes]
 
     @property
     def superseded(self) -> bool:
@@ -291,17 +331,30 @@ def _summarise_pairs(records: Sequence[Record]) -> tuple[PairSummary, ...]:
     return tuple(summarise_pair(pair, latest[pair], current, rates) for pair in sorted(latest))
 
 
-def _speaks_for(probe: Probe | None, adaptation: Adaptation | None) -> bool:
+def _speaks_for(probe: Probe, adaptation: Adaptation) -> bool:
     """A probe that trains by one method says nothing of fine-tunes by another."""
-    if probe is None or probe.adaptation is None or adaptation is None:
-        return True
-    return probe.adaptation == replace(adaptation, trainer=None, label=None)
+    return probe.adaptation in (None, replace(adaptation, trainer=None, label=None))
 
 
-def _probes_for(
-    adaptation: Adaptation | None, probes: Mapping[Probe | None, list[Record]]
-) -> dict[Probe | None, list[Record]]:
-    return {probe: found for probe, found in probes.items() if _speaks_for(probe, adaptation)}
+def _methods_with_probes(
+    family: Iterable[Record],
+) -> Iterator[tuple[Adaptation | None, Probe | None, list[Record]]]:
+    """Each method beside each probe that speaks for it. Either stands alone if it has no match."""
+    finetunes: dict[Adaptation, list[Record]] = defaultdict(list)
+    probes: dict[Probe, list[Record]] = defaultdict(list)
+    for record in family:
+        if isinstance(record, FinetuneRecord):
+            finetunes[record.job.adaptation].append(record)
+        else:
+            probes[record.job.probe].append(record)
+    for adaptation, tuned in finetunes.items():
+        matches = [probe for probe in probes if _speaks_for(probe, adaptation)]
+        yield from ((adaptation, probe, tuned + probes[probe]) for probe in matches)
+        if not matches:
+            yield adaptation, None, tuned
+    for probe, probed in probes.items():
+        if not any(_speaks_for(probe, adaptation) for adaptation in finetunes):
+            yield None, probe, probed
 
 
 def group_studies(records: Iterable[Record]) -> list[Study]:
@@ -313,26 +366,12 @@ def group_studies(records: Iterable[Record]) -> list[Study]:
     families: dict[tuple[ModelIdentity, Protocol, str], list[Record]] = defaultdict(list)
     for record in records:
         families[record.job.model, record.job.protocol, record.job.precision].append(record)
-    studies = []
-    apart = [(key, part) for key, family in families.items() for part in generations(family)]
-    for (model, protocol, precision), family in apart:
-        finetunes: dict[Adaptation | None, list[Record]] = defaultdict(list)
-        probes: dict[Probe | None, list[Record]] = defaultdict(list)
-        for record in family:
-            if isinstance(record, FinetuneRecord):
-                finetunes[record.job.adaptation].append(record)
-            else:
-                probes[record.job.probe].append(record)
-        studies += [
-            Study(model, protocol, precision, adaptation, probe, _summarise_pairs(tuned + probed))
-            for adaptation, tuned in (finetunes or {None: []}).items()
-            for probe, probed in (_probes_for(adaptation, probes) or {None: []}).items()
-        ]
-        studies += [
-            Study(model, protocol, precision, None, probe, _summarise_pairs(probed))
-            for probe, probed in probes.items()
-            if finetunes and not any(_speaks_for(probe, adaptation) for adaptation in finetunes)
-        ]
+    studies = [
+        Study(*shared, adaptation, probe, _summarise_pairs(found))
+        for shared, family in families.items()
+        for generation in generations(family)
+        for adaptation, probe, found in _methods_with_probes(generation)
+    ]
     # A study of pairs that were never revised comes from both generations, the newer one first.
     once = {(study.superseded, *study.setting, study.probe): study for study in reversed(studies)}
     return sorted(

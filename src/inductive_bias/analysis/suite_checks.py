@@ -33,7 +33,6 @@ from inductive_bias.records.formats import RECORDS_FOLDER
 from inductive_bias.records.store import read_record
 from inductive_bias.rows import Feature, Region, Splits, content_hash
 from inductive_bias.settings import BUILT_IN_MODELS
-from inductive_bias.settings.suites import Suite
 
 _MOST_FAULTS = 3
 _OTHER_ROWS = "its rows are not those of the current data"
@@ -124,7 +123,7 @@ def record_fault(record: Record) -> str | None:
     return _finetune_fault(record) if isinstance(record, FinetuneRecord) else _probe_fault(record)
 
 
-def _faults(entry: Entry, suite: Suite, misfiled: Collection[str]) -> Iterator[str]:
+def _faults(entry: Entry, misfiled: Collection[str]) -> Iterator[str]:
     study = entry.study
     if study.model.name not in BUILT_IN_MODELS and not is_hub_commit(study.model):
         yield (
@@ -132,11 +131,11 @@ def _faults(entry: Entry, suite: Suite, misfiled: Collection[str]) -> Iterator[s
             "(upload it, and run it by its Hub id)"
         )
     if study.superseded:
-        yield f"version {suite.version} of the {suite.name} suite is on superseded data"
+        yield "this version of the suite is on superseded data"
         return
     if bare := [p.pair for p in study.pairs if not (p.spurious.records and p.target.records)]:
         yield f"it lacks a probe of {', '.join(bare)}"
-    if len({(r.job.learning_rate, r.job.epochs) for r in entry.finetunes}) > 1:
+    if len({(r.job.learning_rate, r.job.epochs) for r in study.finetunes}) > 1:
         yield "its fine-tunes differ in their learning rate or epochs"
     for record in entry.records:
         if misfiled and record.job.key in misfiled:
@@ -145,7 +144,7 @@ def _faults(entry: Entry, suite: Suite, misfiled: Collection[str]) -> Iterator[s
             yield f"{record.job.description}: {fault}"
 
 
-def entry_faults(entry: Entry, suite: Suite, misfiled: Collection[str] = ()) -> list[str]:
-    faults = list(_faults(entry, suite, misfiled))
+def entry_faults(entry: Entry, misfiled: Collection[str] = ()) -> list[str]:
+    faults = list(_faults(entry, misfiled))
     more = len(faults) - _MOST_FAULTS
     return faults[:_MOST_FAULTS] + [f"and {more} more"] * (more > 0)

@@ -22,7 +22,7 @@ def leaderboard(
     or with `include_shipped`, it ranks the results that ship with this package. With `check`, every
     entry on a suite must pass the checks of `submit`, or nothing is written.
     """
-    output, repos = leaderboard_output(sources.output_folder(out)), sources.as_names(hub)
+    output, repos = leaderboard_output(Path(out).expanduser()), sources.as_names(hub)
     output.check()
     tables = sources.ranked_tables(folders, repos, include_shipped=include_shipped, check_all=check)
     output.write(leaderboard_files(tables, sources.submissions_repo(repos)))

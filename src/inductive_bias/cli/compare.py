@@ -4,7 +4,7 @@ import argparse
 
 from inductive_bias.cli.leaderboard import add_shipped_option
 from inductive_bias.cli.options import print_sweep
-from inductive_bias.settings.suites import SUITES
+from inductive_bias.settings.suites import SUITE_NAMES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--suite",
-        metavar="|".join(SUITES),
+        metavar="|".join(SUITE_NAMES),
         help="compare on this suite (default: the largest that both have run, or all they share)",
     )
     add_shipped_option(parser)

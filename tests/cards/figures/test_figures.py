@@ -85,13 +85,13 @@ def test_no_outside_state_matters_to_a_figure(kind, start):
     assert ("matplotlib.pyplot" in sys.modules) == had_pyplot
 
 
-def test_layers_are_in_numeric_order_and_a_control_has_its_own_panel():
+def test_layers_are_in_numeric_order_and_a_missing_probe_is_named():
     records = [probe_record(mdl_bits=100 + layer, probe=Probe(layer=layer)) for layer in (0, 2, 10)]
-    records.append(probe_record(mdl_bits=2000, probe=Probe(layer=2, shuffled_labels=True)))
     figure = layers.layer_figure(group_studies(records))
-    real, control = figure.axes
-    assert real.lines[1].get_xydata().tolist() == [[0, 100], [2, 102], [10, 110]]
-    assert "control: shuffled labels" in control.get_title("left")
+    _, target = curves_of(figure)
+    for drawn in (target.get_xdata(), target.get_ydata()):
+        assert (drawn[1] - drawn[0]) / (drawn[2] - drawn[0]) == pytest.approx(2 / 10)
+        assert drawn[0] < drawn[2]
     assert "s not run at layer 2" in words(figure)
 
 

@@ -3,6 +3,7 @@
 import csv
 import json
 import re
+from itertools import permutations
 
 import numpy as np
 import pytest
@@ -21,10 +22,12 @@ from inductive_bias.analysis.comparison import compare_runs
 from inductive_bias.api.leaderboard import leaderboard
 from inductive_bias.cards import score_words
 from inductive_bias.cards.hub import sources
+from inductive_bias.cards.pages import leaderboard_data
 from inductive_bias.cli import main
 from inductive_bias.errors import InputError
 from inductive_bias.records import Adaptation, Outcome
 from inductive_bias.records.store import Store
+from inductive_bias.rows import Region, Row
 from inductive_bias.settings.suites import SUITES
 
 CORE = SUITES["core"]
@@ -168,9 +171,48 @@ def test_two_models_picked_by_keyboard_get_the_verdict_of_ib_compare(path, visit
         assert page.inner_text(".verdict").strip() == expected
 
 
+def test_a_suite_is_named_with_or_without_its_version(path, visit):
+    page = visit(path)
+    assert "--suite core@1" in page.inner_text("#add")
+    for name in ("full", "full@1"):
+        show(page, "suite=custom")
+        show(page, f"suite={name}")
+        assert models(page) == [GPT2]
+        assert page.inner_text("#groups [aria-current]") == "full@1 suite (1)"
+
+
+@pytest.mark.parametrize(("most_rows", "columns"), [(5, 5), (4, 3)])
+def test_any_two_get_pythons_numbers_and_a_long_table_holds_none_by_pair(
+    visit, tmp_path, monkeypatch, most_rows, columns
+):
+    monkeypatch.setattr(leaderboard_data, "_MOST_ROWS_WITH_PAIR_DIFFERENCES", most_rows)
+    luck, skills = np.random.default_rng(0), {"a": 9, "b": 8, "c": 1, "d": 1, "e": 0.1}
+    records = [r for name, skill in skills.items() for r in suite_records(name, skill, luck=luck)]
+    Store(tmp_path / "results").add_packed(records)
+    page, winners = visit(leaderboard(tmp_path / "results", tmp_path / "board")), set()
+    for a, b in permutations(skills, 2):
+        show(page, f"view=compare&pick={a}&pick={b}")
+        found = compare_runs(a, b, records)
+        winners.add(found.better and found.better is found.a)
+        assert page.inner_text(".verdict").strip() == score_words.verdict(found)
+        assert page.locator("#view thead th").count() == columns
+        expected = [f"{n:+z.3f}" for n in (*(pair.difference for pair in found.pairs), found.value)]
+        shown = page.locator("#view tbody td:nth-child(4)").all_inner_texts()
+        assert shown == (expected if columns == 5 else [])
+    assert winners == {None, True, False}
+
+
+def test_an_example_shows_both_texts_of_a_row(monkeypatch):
+    rows = [Row("Der Hund bellt.", 1, Region.BOTH, "Ein Tier bellt.")]
+    monkeypatch.setattr(leaderboard_data, "distinct_rows", lambda *_: rows)
+    assert (
+        leaderboard_data.pair_example("sva/lexical")["good"] == "Der Hund bellt.\nEin Tier bellt."
+    )
+
+
 def test_a_model_shows_its_curves_and_its_rho_beside_the_papers(path, visit):
     page = visit(path)
-    page.get_by_role("link", name="full suite").click()
+    page.get_by_role("link", name="full@1 suite").click()
     page.locator(".model").press("Enter")
     assert page.locator("h2:focus").inner_text() == GPT2
     lines = [chart.locator(".line").count() for chart in page.locator(".cards .chart").all()]

@@ -14,7 +14,7 @@ from record_factory import (
     sweep_records,
 )
 
-from inductive_bias.analysis.correlations import study_correlations
+from inductive_bias.analysis.hypothesis import study_correlations
 from inductive_bias.analysis.studies import group_studies
 from inductive_bias.api.report import report
 from inductive_bias.cards.pages import findings
