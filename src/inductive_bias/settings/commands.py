@@ -9,7 +9,7 @@ from inductive_bias.records.jobs import PROBE_FIELDS
 from inductive_bias.settings.model import BUILT_IN_MODELS, ModelSettings
 from inductive_bias.settings.options import flag_name, option
 from inductive_bias.settings.presets import DEFAULT_FROZEN_PROBE, PRESETS
-from inductive_bias.settings.suites import SUITES
+from inductive_bias.settings.suites import SUITE_NAMES, suite_named
 
 _LONGEST_NAME = 80
 _FIXED_BY_A_SUITE = (
@@ -66,7 +66,7 @@ class ProbeSettings(SweepSettings):
 @dataclass(frozen=True, kw_only=True)
 class RunSettings(SweepSettings):
     suite: str | None = option(
-        None, str, "a benchmark, which fixes the pairs, rates and protocol", choices=tuple(SUITES)
+        None, str, "a benchmark, which fixes the pairs, rates and protocol", choices=SUITE_NAMES
     )
     name: str | None = option(
         None, str, "a label that gives this run a row of its own", metavar="LABEL"
@@ -95,16 +95,20 @@ class RunSettings(SweepSettings):
     def implied_by(cls, given: Mapping[str, object]) -> Mapping[str, object]:
         if given.get("suite") is None:
             return {}
-        suite = SUITES[str(cls.declared()["suite"].check("suite", given["suite"]))]
+        suite = suite_named(str(cls.declared()["suite"].check("suite", given["suite"])))
         for name in _FIXED_BY_A_SUITE:
             value = given.get(name)
-            agrees = name == "preset" and value == suite.preset
+            agrees = name == "preset" and value == suite.protocol.name
             if value is not None and value is not False and not agrees:
                 raise InputError(
-                    f"The suite {suite.name} fixes the pairs, rates and protocol, so it cannot go "
+                    f"The suite {suite.id} fixes the pairs, rates and protocol, so it cannot go "
                     f"with {flag_name(name)}. Leave one of the two out."
                 )
-        return {"preset": suite.preset, "pairs": tuple(suite.pairs), "rates": suite.rates}
+        return {
+            "preset": suite.protocol.name,
+            "pairs": tuple(suite.pairs),
+            "rates": suite.rates,
+        }
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -123,7 +127,7 @@ class PredictSettings(SweepSettings):
     WITHOUT_EFFECT = (*ProbeSettings.WITHOUT_EFFECT, "method", "random_weights", "shard")
     TAKES_METHOD_OPTIONS = TAKES_PROBE_OPTIONS = False
 
-    preset: str = option("quick", str, "the protocol", choices=tuple(PRESETS))
+    preset: str = option("lean", str, "the protocol", choices=tuple(PRESETS))
     fit_on: tuple[str, ...] | None = option(
         None,
         str,
