@@ -14,10 +14,10 @@ from inductive_bias.cards.figures.sheet import Panel, Scale
 _FEATURES = {"s": SPURIOUS._replace(marker="s"), "t": TARGET._replace(marker="o")}
 
 
-def layers_panel(name: str, layers: Mapping[float, PairSummary]) -> Panel:
+def _panel(name: str, layers: Mapping[float, PairSummary]) -> Panel:
     records = [r for pair in layers.values() for probe in pair.probes for r in probe.records]
     guessing = max((record.result.uniform_bits for record in records), default=None)
-    lines, notes = [UNIFORM._replace(points=dict.fromkeys(layers, guessing), label="")], []
+    lines, notes = [UNIFORM._replace(points=dict.fromkeys(sorted(layers), guessing), label="")], []
     for side, (feature, style) in enumerate(_FEATURES.items()):
         probes = {layer: pair.probes[side] for layer, pair in sorted(layers.items())}
         bits = {layer: probe.mdl_bits for layer, probe in probes.items()}
@@ -33,7 +33,7 @@ def layer_figure(studies: Sequence[Study]) -> Figure:
     for study in studies:
         for pair in study.pairs:
             by_pair[pair.pair][(study.probe and study.probe.layer) or 0] = pair
-    panels = [layers_panel(name, layers) for name, layers in by_pair.items()]
+    panels = [_panel(name, layers) for name, layers in by_pair.items()]
     deepest = int(max(map(max, by_pair.values())))
     across = Scale.even(range(deepest + 1))._replace(ticks=range(0, deepest + 1, deepest // 7 + 1))
     first = replace(studies[0], probe=studies[0].probe and replace(studies[0].probe, layer=None))

@@ -12,7 +12,7 @@ const group = () => GROUPS.find((name) => [chosen("suite"), DATA.suites[chosen("
 const tablesOf = (name) => DATA.tables.filter((table) => table.group === name);
 const rowsOf = (name) => tablesOf(name).flatMap((table) => table.rows);
 const rowWithId = (id) => rowsOf(group()).find((row) => row.id === id);
-const picks = () => state.getAll("pick").map(rowWithId).filter(Boolean).slice(0, 2);
+const picks = () => [...new Set(state.getAll("pick"))].map(rowWithId).filter(Boolean).slice(0, 2);
 
 function address(changes) {
   const next = new URLSearchParams(state);

@@ -200,6 +200,8 @@ def test_any_two_get_pythons_numbers_and_a_long_table_holds_none_by_pair(
         shown = page.locator("#view tbody td:nth-child(4)").all_inner_texts()
         assert shown == (expected if columns == 5 else [])
     assert winners == {None, True, False}
+    show(page, "view=compare&pick=e&pick=e")
+    assert "is better than e" in page.inner_text(".verdict")
 
 
 def test_an_example_shows_both_texts_of_a_row(monkeypatch):
