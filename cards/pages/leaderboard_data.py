@@ -14,7 +14,8 @@ from inductive_bias.analysis.studies import PairSummary
 from inductive_bias.analysis.suite_checks import is_hub_commit
 from inductive_bias.cards import score_words, wording
 from inductive_bias.cards.terminal.text_tables import s_only_error_words
-from inductive_bias.datasets_scripts.registry import PAIRS
+from inductive_bias.datasets_scripts.pairs import texts_of
+from inductive_bias.datasets_scripts.registry import DATASETS, PAIRS
 from inductive_bias.datasets_scripts.splits import distinct_rows
 from inductive_bias.metrics import intervals
 from inductive_bias.metrics.correlation import Correlation
@@ -24,7 +25,6 @@ from inductive_bias.rows import Region
 from inductive_bias.settings.suites import SUITES
 
 Values = dict[str, object]
-_DATASETS = {"sva": "Agreement", "npi": "Negation", "gap": "Gaps", "toy": "Symbols"}
 _EXAMPLES_DRAWN = 30
 # They grow with the pairs times the square of the rows. `ib compare` has them for any two.
 _MOST_ROWS_WITH_PAIR_DIFFERENCES = 50
@@ -45,8 +45,7 @@ def pair_example(name: str) -> dict[str, str]:
 
     def shortest(region: Region) -> str:
         rows = distinct_rows(pair, region, _EXAMPLES_DRAWN, "card")
-        texts = (filter(None, (row.sentence, row.second_sentence)) for row in rows)
-        return min(map("\n".join, texts), key=len)
+        return min(("\n".join(texts_of(row)) for row in rows), key=len)
 
     about = {"rule": pair.target_description, "shortcut": pair.spurious_description}
     return about | {"good": shortest(Region.BOTH), "bad": shortest(Region.S_ONLY)}
@@ -132,6 +131,12 @@ def _smallest_rival(table: Table) -> int | None:
     return min(sizes, key=sizes.__getitem__, default=None)
 
 
+def _dataset(name: str) -> list[str | None]:
+    """A user's own pair has no dataset to give it a title."""
+    known = DATASETS.get(name)
+    return [wording.plain(name), known and wording.plain(known.short_title or known.title)]
+
+
 def _table_pair(table: Table, place: int) -> Values:
     name, version = table.grid.pairs[place]
     scores = [row.entry.scores[place].mean() for row in table.rows]
@@ -146,7 +151,6 @@ def _table_pair(table: Table, place: int) -> Values:
 def _table(table: Table) -> Values:
     suite, scope = table.suite, score_words.table_scope(table)
     prefix = "" if suite else fingerprint(stored_form([table.protocol, table.grid]))[:6] + "/"
-    datasets = dict.fromkeys(pair.partition("/")[0] for pair, _ in table.grid.pairs)
     rows = zip(table.rows, _leads(table), strict=True)
     return {
         "group": suite.id if suite else "custom",
@@ -157,7 +161,7 @@ def _table(table: Table) -> Values:
         "superseded": table.superseded,
         "rates": table.grid.rates,
         "pairs": [_table_pair(table, place) for place in range(len(table.grid.pairs))],
-        "datasets": [[wording.plain(name), _DATASETS.get(name)] for name in datasets],
+        "datasets": list(map(_dataset, table.grid.datasets)),
         "rows": [_row(row, prefix) | lead for row, lead in rows],
         "rivals": len(table.rivals) if len(table.grid.pairs) >= FEWEST_PAIRS_TO_PLACE else None,
         "smallestRival": _smallest_rival(table),

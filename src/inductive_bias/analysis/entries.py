@@ -38,6 +38,10 @@ class Grid:
         return cls(tuple(sorted(suite.pairs.items())), tuple(sorted(suite.rates)))
 
     @property
+    def datasets(self) -> list[str]:
+        return list(dict.fromkeys(pair.partition("/")[0] for pair, _ in self.pairs))
+
+    @property
     def cells(self) -> set[Cell]:
         return {(pair, version, rate) for pair, version in self.pairs for rate in self.rates}
 

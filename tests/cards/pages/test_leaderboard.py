@@ -24,6 +24,7 @@ from inductive_bias.cards import score_words
 from inductive_bias.cards.hub import sources
 from inductive_bias.cards.pages import leaderboard_data
 from inductive_bias.cli import main
+from inductive_bias.datasets_scripts.registry import DATASETS
 from inductive_bias.errors import InputError
 from inductive_bias.records import Adaptation, Outcome
 from inductive_bias.records.store import Store
@@ -87,6 +88,8 @@ def test_it_opens_on_one_table_with_the_numbers_of_the_json(path, visit):
     assert re.search(r"124M\s+decoder\s+full fine-tuning", shown[0])
     assert re.search(r"1 of \d+ runs diverged", shown[-1])
     assert "ib submit" in page.inner_text("#add")
+    assert DATASETS["npi"].short_title in page.inner_text(".ranking thead")
+    assert DATASETS["npi"].description in page.inner_text(".terms")
     page.get_by_role("link", name="Custom runs").click()
     assert models(page) == ["hasty"]
     page.locator(".model").click()
