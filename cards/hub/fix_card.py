@@ -4,9 +4,9 @@ from pathlib import Path
 
 from huggingface_hub import ModelCardData
 
-from inductive_bias.auditing.fixing.results import Fix
+from inductive_bias.cards.audits import fix_sections as parts
+from inductive_bias.cards.audits.fix_result import Fix
 from inductive_bias.cards.hub.card_text import render_card
-from inductive_bias.cards.terminal import fix_sections as parts
 
 
 def fix_card(fix: Fix, labels: list[str], *, is_stock: bool) -> str:

@@ -2,11 +2,10 @@
 
 from pathlib import Path
 
-from inductive_bias.auditing.evidence import CueFinding, Finding
-from inductive_bias.auditing.results import Audit
-from inductive_bias.auditing.verdicts.wording import evidence, headline
+from inductive_bias.cards.audits.audit_result import NarratedAudit
+from inductive_bias.cards.audits.audit_sections import overview, sections
+from inductive_bias.cards.audits.findings import badge, evidence, headline
 from inductive_bias.cards.pages.rendering import is_our_page, render_page
-from inductive_bias.cards.terminal.audit_sections import overview, sections
 from inductive_bias.outputs import Output
 from inductive_bias.shell import shell_word
 
@@ -23,26 +22,12 @@ def clear_the_way(folder: Path) -> None:
         output.write({OLD_PAGE_NAME: page.read_bytes()})
 
 
-def _badge(found: CueFinding) -> tuple[str, bool]:
-    """A word or two, and whether they warn."""
-    if found.is_fair:
-        return "fair cue", False
-    if found.verdict is Finding.LITTLE_RELIANCE:
-        return "little reliance", False
-    if found.holds_in_test is False:
-        return ("shortcut" if found.verdict is Finding.RELIES else "breaks"), True
-    if found.verdict is Finding.RELIES:
-        return "relies", True
-    return ("cue" if found.verdict is Finding.NOT_MEASURED else "unclear"), False
-
-
-def write_audit_page(audit: Audit, folder: Path) -> Path:
-    model = audit.model.name if audit.model else None
+def write_audit_page(audit: NarratedAudit, folder: Path) -> Path:
     page = render_page(
         "audit.html",
         audit=audit,
         overview=overview(audit),
-        findings=[(f, *_badge(f), headline(f, model), evidence(f)) for f in audit.findings],
+        findings=[(f, *badge(f), headline(f, audit.model), evidence(f)) for f in audit.findings],
         # Any other verdict repeats the first finding.
         shows_verdict=audit.measurement or not audit.model or not audit.verdict.finding.decided,
         sections=sections(audit),

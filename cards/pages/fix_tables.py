@@ -14,12 +14,12 @@ import numpy as np
 
 from inductive_bias.auditing.fixing.labelling import Suggestion
 from inductive_bias.auditing.fixing.plan import Plan
-from inductive_bias.auditing.fixing.results import FORMAT_VERSION
-from inductive_bias.auditing.fixing.wording import label_names
 from inductive_bias.auditing.remedies.base import Remedy
 from inductive_bias.auditing.remedies.rows import CuedRows
+from inductive_bias.cards.audits.fix_result import FORMAT_VERSION
+from inductive_bias.cards.audits.fix_words import label_names, task_words
 from inductive_bias.cards.pages.csv_tables import not_a_formula
-from inductive_bias.datasets_scripts.tables.examples import Examples
+from inductive_bias.datasets_scripts.tables.examples import Classes, Examples
 from inductive_bias.datasets_scripts.tables.reader import is_missing
 
 _WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,14}")
@@ -77,6 +77,12 @@ def treated_table(plan: Plan, remedy: Remedy) -> bytes:
     return lines.encode(errors="backslashreplace")  # Half of a surrogate pair, as JSON spells it.
 
 
+def _cells(found: Suggestion, classes: Classes) -> list[str]:
+    label = "" if found.label is None else label_names(classes)[found.label]
+    task, draft = task_words(found, classes), found.draft or [""] * len(found.texts)
+    return [*found.texts, label, task, *draft, found.shortcut.cue.name, str(found.row)]
+
+
 def suggestions_file(
     suggestions: Sequence[Suggestion], like: Examples, folder: Path
 ) -> tuple[Path, bytes]:
@@ -84,10 +90,7 @@ def suggestions_file(
     buffer, texts = io.StringIO(), like.text_columns
     drafts = [f"ib_draft_{name}" for name in texts]
     header = [*texts, like.label_column, "ib_task", *drafts, "ib_shortcut", "ib_row"]
-    rows = [
-        [*s.texts, s.label, s.task, *(s.draft or [""] * len(texts)), s.shortcut, str(s.row)]
-        for s in suggestions
-    ]
+    rows = [_cells(suggestion, like.classes) for suggestion in suggestions]
     csv.writer(buffer).writerows(
         [cell if _WHOLE_NUMBER.fullmatch(cell) else not_a_formula(cell) for cell in row]
         for row in (header, *rows)

@@ -2,12 +2,11 @@
 
 import sys
 import textwrap
-from typing import Self
 
 from tabulate import tabulate
 
-from inductive_bias.auditing.results import Audit
-from inductive_bias.cards.terminal.audit_sections import Section, overview, sections
+from inductive_bias.cards.audits.audit_result import NarratedAudit
+from inductive_bias.cards.audits.audit_sections import Section, overview, sections
 from inductive_bias.cards.wording import plain
 
 WIDTH = 100
@@ -28,7 +27,7 @@ def wrapped(text: str, indent: str = "") -> str:
 def _table(section: Section) -> list[str]:
     rows = [
         [plain("".join(cell[:1]) if isinstance(cell, tuple) else cell) for cell in row]
-        for row in (section.header, *section.rows)
+        for row in (list(section.rows[0]), *(list(cells.values()) for cells in section.rows))
     ]
     taken = sum(2 + max(map(len, column)) for column in list(zip(*rows, strict=True))[:-1])
     room = max(_MIN_EXAMPLE_WIDTH, WIDTH - taken - 2)
@@ -43,11 +42,7 @@ def section_text(section: Section) -> str:
     return "\n".join([wrapped(f"{section.title}. {section.text}"), *table])
 
 
-class AuditResult(Audit):
-    @classmethod
-    def of(cls, audit: Audit) -> Self:
-        return cls(**vars(audit))
-
+class AuditResult(NarratedAudit):
     def __repr__(self) -> str:
         blocks = [wrapped(f"Data. {overview(self)}")]
         for number, found in enumerate(self.findings[:_FINDINGS_IN_FULL], 1):

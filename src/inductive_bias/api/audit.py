@@ -3,8 +3,10 @@
 from collections.abc import Mapping, Sequence, Sized
 from pathlib import Path
 
-from inductive_bias.auditing.cues import ShortcutFunction
-from inductive_bias.auditing.pipeline import Request, run_audit
+from inductive_bias.auditing.conclusions import concluded
+from inductive_bias.auditing.cues import Shortcuts, parse_cues
+from inductive_bias.auditing.pipeline import inquire
+from inductive_bias.auditing.predictors import find_classifier
 from inductive_bias.cards.pages.audit_report import PAGE_NAME, clear_the_way, write_audit_page
 from inductive_bias.cards.pages.rendering import is_our_page
 from inductive_bias.cards.terminal.audits import AuditResult, say
@@ -20,7 +22,7 @@ def audit(
     test: object = None,
     text: str | Sequence[str] | None = None,
     positive: str | float | None = None,
-    shortcut: str | ShortcutFunction | Sequence[str | ShortcutFunction] | None = None,
+    shortcut: Shortcuts | None = None,
     label_map: Mapping[object, object] | Sequence[str] | None = None,
     rates: float | Sequence[float] | None = None,
     **settings: object,
@@ -50,11 +52,19 @@ def audit(
     named = {"model": model or "", "text": text or None, "label_map": label_map or None}
     named["positive"] = None if positive is None else str(positive)
     chosen = parse_settings(AuditSettings, {**named, **sweep, **settings})
-    request = Request.of(chosen, data, test, shortcut, classifier)
+    cues = parse_cues(shortcut)
+    found = None if classifier is None else find_classifier(classifier)
+    chosen.check_sources(
+        classifier=found is not None,
+        checkpoint=found is not None and found[0].IS_CHECKPOINT,
+        test=test is not None,
+        named=len(cues),
+    )
     had_a_page = is_our_page(chosen.folder / PAGE_NAME)
     if writes_page := had_a_page or not chosen.counts_only or "out" in settings:
         clear_the_way(chosen.folder)
-    result = AuditResult.of(run_audit(request, say))
+    inquiry = inquire(data, test, cues, found, chosen, say)
+    result = AuditResult.of(inquiry, concluded(inquiry))
     if writes_page:
         say(f"Wrote {write_audit_page(result, chosen.folder)}")
     return result

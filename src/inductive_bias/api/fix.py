@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from inductive_bias.auditing.cues import Cue, parse_cues
+from inductive_bias.auditing.cues import Cue, Shortcuts, parse_cues
 from inductive_bias.auditing.fixing.labelling import read_unlabelled
-from inductive_bias.auditing.fixing.outputs import Outputs
 from inductive_bias.auditing.fixing.plan import check_trainable, make_plan
-from inductive_bias.auditing.pipeline import Shortcut
 from inductive_bias.auditing.remedies.own_training import loss_treatment
-from inductive_bias.cards.fix_folder import check_folder, check_same_subject, write_fix
+from inductive_bias.cards.audits.fix_words import warnings_on
+from inductive_bias.cards.fix_folder import PAGE_NAME, check_folder, check_same_subject, write_fix
 from inductive_bias.cards.terminal.audits import say
 from inductive_bias.cards.terminal.fixes import FixDryRun, FixResult
 from inductive_bias.errors import InputError
@@ -22,7 +21,7 @@ if TYPE_CHECKING:
     from inductive_bias.auditing.remedies.losses import RemedyLoss
 
 
-def _cues(shortcut: Shortcut | Sequence[Shortcut] | None) -> tuple[Cue, ...]:
+def _cues(shortcut: Shortcuts | None) -> tuple[Cue, ...]:
     if not (cues := parse_cues(shortcut)):
         raise InputError("Name the cue to remove with --shortcut. `ib audit` finds them.")
     return cues
@@ -32,7 +31,7 @@ def fix(
     data: object,
     model: str | Path | None = None,
     *,
-    shortcut: Shortcut | Sequence[Shortcut] | None = None,
+    shortcut: Shortcuts | None = None,
     test: object = None,
     unlabelled: object = None,
     positive: str | float | None = None,
@@ -52,20 +51,20 @@ def fix(
     named = {"model": model or "", "positive": None if positive is None else str(positive)}
     chosen = parse_settings(FixSettings, named | settings)
     check_trainable(chosen)
-    outputs = Outputs(chosen.folder)
-    check_folder(outputs, [data, test, unlabelled, chosen.model, chosen.vectors])
+    check_folder(chosen.folder, [data, test, unlabelled, chosen.model, chosen.vectors])
     plan = make_plan(data, test, _cues(shortcut), chosen)
-    check_same_subject(outputs, plan, chosen.model)
+    check_same_subject(chosen.folder, plan, chosen.model)
     pool = None if unlabelled is None else read_unlabelled(unlabelled, plan, chosen)
     if chosen.dry_run:
         return FixDryRun.of(plan, chosen.protocol.max_epochs)
-    for warning in plan.outline.warnings:
+    for warning in warnings_on(plan.findings):
         say(f"Warning: {warning}")
 
     from inductive_bias.auditing.fixing.pipeline import run_fix
 
-    result = FixResult.of(write_fix(run_fix(plan, pool, chosen, say), plan, outputs))
-    say(f"Wrote {outputs.page}")
+    outcome = run_fix(plan, pool, chosen, say)
+    result = write_fix(FixResult.of(plan, outcome, chosen), outcome, plan, chosen.folder)
+    say(f"Wrote {chosen.folder / PAGE_NAME}")
     return result
 
 
@@ -73,7 +72,7 @@ def remedy_loss(
     remedy: str,
     data: object,
     *,
-    shortcut: Shortcut | Sequence[Shortcut],
+    shortcut: Shortcuts,
     text: str | Sequence[str] | None = None,
     label: str | None = None,
 ) -> "RemedyLoss":

@@ -1,17 +1,16 @@
 """The rows of an audit: the user's table, and a second sample if there is one."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from inductive_bias.auditing.cues import Cue
+from inductive_bias.auditing.evidence import Portion
 from inductive_bias.auditing.results import DataSummary
 from inductive_bias.datasets_scripts.tables.columns import choose_columns
 from inductive_bias.datasets_scripts.tables.examples import Classes, Examples, read_examples
 from inductive_bias.datasets_scripts.tables.grid import ClassNames
-from inductive_bias.datasets_scripts.tables.labels import listed
 from inductive_bias.datasets_scripts.tables.partition import Partition, partition, shared_rows
 from inductive_bias.datasets_scripts.tables.reader import Table
 from inductive_bias.datasets_scripts.tables.sources import is_dataset, open_table
@@ -25,6 +24,8 @@ _ROWS_TO_COMPARE = 50_000
 class Data:
     examples: Examples
     parts: Partition
+    repeats: Portion | None = None
+    """Of a second sample, the rows that have a text of the first table, or nearly so."""
 
     @property
     def summary(self) -> DataSummary:
@@ -39,26 +40,6 @@ class Data:
             classes=dict(examples.counts.most_common()),
             near_duplicates=self.parts.near_duplicates,
         )
-
-    @property
-    def notes(self) -> list[str]:
-        examples, parts = self.examples, self.parts
-        counted = {
-            "Rows dropped for an empty text": examples.dropped["no_text"],
-            "Rows dropped for a missing label": examples.dropped["no_label"],
-            "Repeated rows, counted in the regions but used once in the search and by models": (
-                parts.duplicates
-            ),
-            "Texts that occur with different labels": parts.conflicts,
-        }
-        notes = examples.table.notes + [f"{what}: {n:,}." for what, n in counted.items() if n]
-        if parts.near_duplicates:
-            notes.append(
-                f"{parts.near_duplicates:,} rows are near-duplicates of others with the same label."
-                f" The statistical tests count each group once, which leaves "
-                f"{len(parts.independent):,} rows."
-            )
-        return notes
 
 
 def _examples(
@@ -92,9 +73,6 @@ def read_data(source: object, settings: AuditSettings, cues: Sequence[Cue]) -> D
     examples = _examples(table, text_columns, label, class_names, settings)
     for cue in cues:
         cue.check(examples)
-    if (classes := examples.classes).against_rest and not classes.several_a_row:
-        rest = Counter({name: n for name, n in classes.counts.items() if name != classes.names[1]})
-        table.notes.append(f"The class {classes.names[0]!r} is made of {listed(rest)}.")
     return Data(examples, partition(examples))
 
 
@@ -113,12 +91,16 @@ def read_test(source: object, settings: AuditSettings, first: Data) -> Data:
             "and no --predictions."
         )
     examples = _examples(table, text_columns, label, class_names, settings, like.classes)
-    test = Data(examples, partition(examples))
-    some = examples.take(test.parts.independent[:_ROWS_TO_COMPARE])
+    parts = partition(examples)
+    some = examples.take(parts.independent[:_ROWS_TO_COMPARE])
     seen = like.take(first.parts.independent[:_ROWS_TO_COMPARE])
-    if shared := int(np.sum(shared_rows(some, seen))):
-        table.notes.append(
-            f"{shared:,} of {len(some):,} rows repeat a text of the first table, or nearly so. "
-            "If their labels are the same too, they make every cue seem to hold."
-        )
-    return test
+    return Data(examples, parts, Portion(int(shared_rows(some, seen).sum()), len(some)))
+
+
+def unseen(test: Data, used: Examples, most: int) -> tuple[Examples, int]:
+    """The rows of a second sample that have no text of `used`, and the number that have."""
+    rows = test.examples.take(test.parts.independent[:most])
+    seen = shared_rows(rows, used)
+    if seen.all():
+        raise InputError("Every row of --test is among the training rows. Give it other rows.")
+    return rows.take(np.flatnonzero(~seen)), int(seen.sum())

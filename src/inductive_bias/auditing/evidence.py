@@ -2,11 +2,22 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from fractions import Fraction
+from typing import NamedTuple
 
 from inductive_bias.rows import Region
 
 Marked = tuple[str, ...]
 """An excerpt in parts. Every second part, from the second on, is the cue."""
+
+
+def percent(share: float | Fraction) -> str:
+    return f"{float(share) * 100:.3g}%"
+
+
+class Portion(NamedTuple):
+    rows: int
+    of: int
 
 
 class Finding(StrEnum):
@@ -125,6 +136,7 @@ class CueFinding:
     description: str
     text: str = ""
     advice: str = ""
+    """The narrator in `cards/audits` fills in these two."""
     found_in: tuple[str, ...]
     """`labels`, `errors`, both, or nothing if the user named it."""
     same_rows: tuple[str, ...]

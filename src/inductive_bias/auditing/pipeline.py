@@ -1,98 +1,87 @@
-"""An audit's steps in order: read the rows, find the cues, try a model, judge."""
+"""An audit's steps in order: read the rows, find the cues, try a model."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from typing import Self
+from dataclasses import dataclass, field, replace
 
-from inductive_bias.auditing.conclusions import Outcome, concluded, pools_of
-from inductive_bias.auditing.cues import Cue, ShortcutFunction, parse_cues
+from inductive_bias.auditing.cues import Cue
 from inductive_bias.auditing.data import Data, read_data, read_test
-from inductive_bias.auditing.finetunes.fresh import finetune_afresh
-from inductive_bias.auditing.predictors import find_classifier
+from inductive_bias.auditing.evidence import ModelSummary
+from inductive_bias.auditing.finetunes.fresh import Fresh, finetune_afresh
+from inductive_bias.auditing.finetunes.sampling import Pools
 from inductive_bias.auditing.predictors.base import Predictor
-from inductive_bias.auditing.predictors.trained import try_trained
-from inductive_bias.auditing.results import Audit
-from inductive_bias.auditing.survey import Survey, survey
-from inductive_bias.auditing.verdicts.regions import too_few_rows
+from inductive_bias.auditing.predictors.trained import Trained, try_trained
+from inductive_bias.auditing.results import Measurement
+from inductive_bias.auditing.survey import Survey, Suspect, survey
+from inductive_bias.auditing.trials import Trial
+from inductive_bias.auditing.verdicts.regions import Lack, lacks
 from inductive_bias.errors import InputError
+from inductive_bias.rows import Region
 from inductive_bias.settings.audit import AuditSettings
-
-Shortcut = str | ShortcutFunction
 
 
 @dataclass(frozen=True)
-class Request:
-    """The settings, and the arguments that may be Python objects."""
+class Inquiry:
+    """All that an audit gathered."""
 
-    settings: AuditSettings
-    data: object
-    test: object
-    cues: tuple[Cue, ...]
-    classifier: tuple[type[Predictor], object] | None
+    data: Data
+    test: Data | None
+    survey: Survey
+    trained: Trained | None = None
+    fresh: Fresh | None = None
+    main: Suspect | None = None
+    """The cue that was swept, or whose `lacks` kept any model from being tried."""
+    lacks: dict[Region, Lack] = field(default_factory=dict)
 
-    @classmethod
-    def of(
-        cls,
-        settings: AuditSettings,
-        data: object,
-        test: object,
-        shortcuts: Shortcut | Sequence[Shortcut] | None,
-        classifier: object,
-    ) -> Self:
-        cues = parse_cues(shortcuts)
-        found = None if classifier is None else find_classifier(classifier)
-        settings.check_sources(
-            classifier=found is not None,
-            checkpoint=found is not None and found[0].IS_CHECKPOINT,
-            test=test is not None,
-            named=len(cues),
-        )
-        return cls(settings, data, test, cues, found)
+    @property
+    def model(self) -> ModelSummary | None:
+        return tried.summary if (tried := self.trained or self.fresh) else None
+
+    @property
+    def trials(self) -> list[Trial]:
+        """Those that cues are judged on."""
+        return self.trained.trials[-1:] if self.trained else self.fresh.trials if self.fresh else []
+
+    @property
+    def measurement(self) -> Measurement | None:
+        return self.fresh.sweep.measurement if self.fresh and self.fresh.sweep else None
 
 
 def _afresh(
-    request: Request,
-    data: Data,
-    test: Data | None,
-    found: Survey,
-    notes: list[str],
-    say: Callable[[str], None],
-) -> Outcome:
+    inquiry: Inquiry, named: int, settings: AuditSettings, say: Callable[[str], None]
+) -> Inquiry:
     """The sweep is about one cue: the gravest that the model can see."""
-    examples, settings = data.examples, request.settings
-    in_text = [s for s in found.suspects if s.cue.column(examples.table) is None]
-    main = (in_text or found.suspects)[0]
-    pools, regions = pools_of(data, main), main.finding.regions
-    too_few = too_few_rows(regions, pools.test_counts, pools.available, main.finding.points_to)
-    editable = len(data.parts.test) and any(s.cue.editor(found.sample) for s in found.suspects)
-    if too_few and not editable and (len(found.suspects) == 1 or not len(data.parts.test)):
-        return Outcome(main=main, verdict=too_few)
+    examples, parts, suspects = inquiry.data.examples, inquiry.data.parts, inquiry.survey.suspects
+    main = next((suspect for suspect in suspects if suspect.column is None), suspects[0])
+    target = examples.members(examples.classes.names.index(main.finding.points_to))
+    pools, regions = Pools.of(examples, parts, target, main.has), main.finding.regions
+    lacking = lacks(regions, pools)
+    editable = len(parts.test) and any(s.cue.editor(inquiry.survey.sample) for s in suspects)
+    if lacking and not editable and (len(suspects) == 1 or not len(parts.test)):
+        return replace(inquiry, main=main, lacks=lacking)
     if settings.counts_only:
-        return Outcome()
+        return inquiry
     two_classes = len(examples.classes.names) == 2 and not examples.classes.multi_label
     if settings.rates and not two_classes:
         raise InputError("--rates sweeps one class against the rest. Name it with --positive.")
-    sweeps = two_classes and not too_few and len(request.cues) < 2
-    if not sweeps:
-        reason = "two classes and one shortcut" if not too_few else "more counterexamples"
-        notes.append(f"No MDL was measured and no other rates were tried: those need {reason}.")
-    fresh = finetune_afresh(data, test, (pools, regions) if sweeps else None, settings, notes, say)
-    outcome = Outcome(fresh.summary, fresh.trials, fresh.measurement, diverged=not fresh.trials)
-    return replace(outcome, main=main) if sweeps else outcome
+    swept = (pools, regions) if two_classes and not lacking and named < 2 else None
+    fresh = finetune_afresh(inquiry.data, inquiry.test, swept, settings, say)
+    return replace(inquiry, fresh=fresh, main=main if swept else None, lacks=lacking)
 
 
-def run_audit(request: Request, say: Callable[[str], None]) -> Audit:
-    settings = request.settings
-    data = read_data(request.data, settings, request.cues)
-    test = None if request.test is None else read_test(request.test, settings, data)
-    notes = data.notes + [f"In the test sample: {note}" for note in (test.notes if test else ())]
-    if request.classifier or settings.predictions is not None:
-        kind, source = request.classifier or (None, None)
-        predictor = kind(source, settings, data.examples.classes) if kind else None
-        trained = try_trained(data, test, predictor, settings, notes)
-        found = survey(data, test, request.cues, trained.trials, settings, notes)
-        outcome = Outcome(trained.summary, trained.trials[-1:])
-    else:
-        found = survey(data, test, request.cues, (), settings, notes)
-        outcome = _afresh(request, data, test, found, notes, say) if found.suspects else Outcome()
-    return concluded(data, test, found, outcome, notes)
+def inquire(
+    source: object,
+    test_source: object,
+    cues: Sequence[Cue],
+    classifier: tuple[type[Predictor], object] | None,
+    settings: AuditSettings,
+    say: Callable[[str], None],
+) -> Inquiry:
+    data = read_data(source, settings, cues)
+    test = None if test_source is None else read_test(test_source, settings, data)
+    if classifier or settings.predictions is not None:
+        kind, given = classifier or (None, None)
+        predictor = kind(given, settings, data.examples.classes) if kind else None
+        trained = try_trained(data, test, predictor, settings)
+        return Inquiry(data, test, survey(data, test, cues, trained.trials, settings), trained)
+    inquiry = Inquiry(data, test, survey(data, test, cues, (), settings))
+    return _afresh(inquiry, len(cues), settings, say) if inquiry.survey.suspects else inquiry

@@ -1,6 +1,6 @@
 """What an audit found. These classes are what `ib audit --json` prints."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from inductive_bias.auditing.evidence import (
     CueFinding,
@@ -13,7 +13,6 @@ from inductive_bias.auditing.evidence import (
 from inductive_bias.errors import InputError
 from inductive_bias.rows import Region
 
-FORMAT_VERSION = 1
 _S_ONLY, _T_ONLY = "the s-only error", "the t-only error"
 _MEANINGS = {
     _S_ONLY: " (s-only rows have the cue but not the class that it points to)",
@@ -114,7 +113,8 @@ class Measurement:
 @dataclass(frozen=True)
 class Verdict:
     finding: Finding
-    text: str
+    text: str = ""
+    """The narrator in `cards/audits` fills it in."""
     counterexamples: Bracket | None = None
 
 
@@ -140,11 +140,6 @@ class Audit:
     model: ModelSummary | None = None
     accuracy: float | None = None
     texts_alone: tuple[TextAlone, ...] = ()
-    notes: tuple[str, ...]
-    format_version: int = FORMAT_VERSION
-
-    def to_dict(self) -> dict[str, object]:
-        return asdict(self)
 
     def failure(self, limit: float) -> str | None:
         """Why this audit fails a check, or `None` if it passes. A check that was not made fails.

@@ -11,7 +11,7 @@ from scipy.sparse import vstack
 from inductive_bias.auditing.cues import Cue
 from inductive_bias.auditing.evidence import Accuracy, Marked, Mistake
 from inductive_bias.auditing.predictors.matching import Answers
-from inductive_bias.auditing.verdicts.intervals import wilson
+from inductive_bias.auditing.verdicts.intervals import share_of
 from inductive_bias.datasets_scripts.tables.examples import (
     Examples,
     Indices,
@@ -40,6 +40,9 @@ class Trial:
         whole = self if len(rows) < len(self.examples) else None
         return Trial(self.examples.take(rows), self.answers.take(rows), self.ask, whole)
 
+    def among(self, table_rows: Indices) -> Mask:
+        return np.isin(self.examples.table_rows, table_rows)
+
     @property
     def wrong(self) -> Mask:
         """With several labels a row, an answer is right only if it has just those."""
@@ -63,13 +66,12 @@ class Trial:
     @property
     def accuracy(self) -> Accuracy:
         labels, chosen = self.examples.labels, self.answers.chosen
-        right = int((~self.wrong).sum())
         kinds, codes = np.unique(
             row_codes(vstack([labels, chosen], format="csr")), return_inverse=True
         )
         wanted, given = (np.bincount(half, minlength=len(kinds)) for half in np.split(codes, 2))
         rows = len(self.examples)
-        return Accuracy(wilson(right, rows), rows, float(wanted @ given / rows**2))
+        return Accuracy(share_of(~self.wrong), rows, float(wanted @ given / rows**2))
 
 
 def _marked(text: str, spans: Sequence[tuple[int, int]], around: int) -> list[str]:

@@ -3,6 +3,8 @@
 import pytest
 from audit_rows import keyword_rows
 
+from inductive_bias.cards.audits.fix_result import Outline
+
 
 def turned_by(word):
     """The word turns a row's label, and mostly comes with "pos" as the key word."""
@@ -32,14 +34,14 @@ def the_only_evidence():
 )
 def test_a_cue_that_carries_the_label_is_not_edited(plan_of, rows, shortcut, reason):
     plan = plan_of(rows, shortcut)
-    assert any(reason in note for note in plan.outline.notes)
+    assert any(reason in note for note in Outline.of(plan).notes)
     every = [plan.validation.rows, plan.test.rows, *(t.rows for t in plan.treatments.values())]
     assert all(rows.written.all() for rows in every)
-    assert "augment" in plan.outline.skipped
+    assert "augment" in plan.skipped
 
 
 @pytest.mark.parametrize("rates", [(0.95, 0.05), (0.5, 0), (1, 0), (0.1, 0.01)])
 @pytest.mark.parametrize("classes", [("neg", "pos"), ("ant", "bee", "cat", "dog")])
 def test_a_mere_shortcut_is_edited(plan_of, classes, rates):
     plan = plan_of(keyword_rows(classes, 1000, "zonk", rates))
-    assert "augment" not in plan.outline.skipped
+    assert "augment" not in plan.skipped

@@ -221,14 +221,14 @@ def test_no_later_run_costs_the_fixed_model(scripted):
 
 
 def test_a_full_disk_leaves_the_old_model_with_its_own_report(scripted, monkeypatch):
-    def no_room(_):
+    def no_room(*_, **__):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     scripted(FOLLOWER, augment=READER)
     run()
     before = held()
     scripted(FOLLOWER, reweight=READER)
-    monkeypatch.setattr(fix_folder, "fix_page", no_room)
+    monkeypatch.setattr(fix_folder, "render_page", no_room)
     with pytest.raises(OperationError, match="No space left"):
         run()
     assert held() == before

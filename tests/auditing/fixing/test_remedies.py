@@ -70,9 +70,9 @@ def test_the_cue_only_expert_explains_what_the_cue_tells(plan_of):
 def test_a_remedy_that_cannot_work_is_skipped_with_its_reason(plan_of):
     perfect = keyword_rows(cue="zonk", rates=(1, 0))
     plan = plan_of(perfect)
-    assert list(plan.outline.skipped) == ["reweight"]
+    assert list(plan.skipped) == ["reweight"]
     assert np.isfinite(treatment(plan, "product_of_experts").offsets).all()
-    skipped = plan_of(perfect, lambda text: "zonk" in text).outline.skipped
+    skipped = plan_of(perfect, lambda text: "zonk" in text).skipped
     assert list(skipped) == ["reweight", "augment", "last_layer"]
     with pytest.raises(InputError, match=r"No remedy can work.*needs counterexamples"):
         plan_of(perfect, remedies=("reweight",))

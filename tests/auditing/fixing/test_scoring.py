@@ -4,11 +4,12 @@ from audit_rows import keyword_rows, planted
 
 from inductive_bias.auditing.fixing.scoring import Scoreboard
 from inductive_bias.auditing.verdicts.intervals import wilson
+from inductive_bias.cards.audits.fix_result import Outline
 
 
 def test_a_short_region_is_filled_from_its_own_split_and_a_full_one_is_not(plan_of):
     plan = plan_of(planted(600, 600, s_only=20, t_only=300), "word:great")
-    counts = {rows.region: rows for rows in plan.outline.regions}
+    counts = {rows.region: rows for rows in Outline.of(plan).regions}
     assert counts["s_only"].validation < 30 <= counts["s_only"].validation_edits
     assert [r.region for r in counts.values() if r.validation_edits or r.test_edits] == ["s_only"]
 
@@ -17,7 +18,7 @@ def test_a_short_region_is_filled_from_its_own_split_and_a_full_one_is_not(plan_
 
     train, validation, test = map(words, (plan.train, plan.validation.rows, plan.test.rows))
     assert len(train | validation | test) == len(train) + len(validation) + len(test)
-    assert any("filled with cue edits" in note for note in plan.outline.notes)
+    assert any("filled with cue edits" in note for note in Outline.of(plan).notes)
 
 
 def test_the_figures_of_a_model_that_follows_the_cue(plan_of):

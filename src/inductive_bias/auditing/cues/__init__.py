@@ -15,7 +15,9 @@ from inductive_bias.auditing.cues.words import Word
 from inductive_bias.errors import InputError
 from inductive_bias.shell import shell_word
 
-__all__ = ["KINDS", "Cue", "ShortcutFunction", "parse_cue", "parse_cues"]
+__all__ = ["KINDS", "Cue", "Shortcuts", "parse_cue", "parse_cues"]
+
+Shortcuts = str | ShortcutFunction | Sequence[str | ShortcutFunction]
 
 KINDS: list[type[Cue]] = [
     Word,
@@ -49,9 +51,7 @@ def parse_cue(spec: str | ShortcutFunction) -> Cue:
     raise InputError(f"Cannot read the shortcut {spec!r}.{hint} Write it like one of: {forms}.")
 
 
-def parse_cues(
-    specs: str | ShortcutFunction | Sequence[str | ShortcutFunction] | None,
-) -> tuple[Cue, ...]:
+def parse_cues(specs: Shortcuts | None) -> tuple[Cue, ...]:
     several = isinstance(specs, Sequence) and not isinstance(specs, str)
     given = specs if several else [] if specs is None else [specs]
     return tuple(map(parse_cue, dict.fromkeys(given)))  # type: ignore[arg-type]

@@ -72,7 +72,7 @@ class Column(Cue):
         others = [name for name in others if name not in sample.reserved]
         most = min(MAX_SEARCHED_COLUMNS, MAX_SEARCHED_CELLS // len(sample))
         if len(others) > most:
-            sample.notes.append(f"Only the first {most} of the other columns were searched.")
+            sample.column_limit = most
         for name in others[:most]:
             cells = sample.examples.column(name)
             numbers = read_numbers(cells)

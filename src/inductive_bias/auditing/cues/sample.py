@@ -65,7 +65,8 @@ class Sample:
         sizes = np.cumsum([len("".join(examples.row(row)).encode()) for row in rows.tolist()])
         self.examples = examples.take(rows[sizes <= MAX_BYTES])
         self.reserved = {*examples.text_columns, examples.label_column, *reserved}
-        self.notes: list[str] = []
+        self.column_limit: int | None = None
+        """How many other columns were searched, if not all were."""
 
     def __len__(self) -> int:
         return len(self.examples)

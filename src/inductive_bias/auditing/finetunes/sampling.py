@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil, floor
 
+from inductive_bias.auditing.regions import by_region
 from inductive_bias.datasets_scripts.splits import PROBE_REGIONS
 from inductive_bias.datasets_scripts.tables.examples import Examples, Indices, Mask
 from inductive_bias.datasets_scripts.tables.partition import Partition
@@ -13,6 +14,8 @@ from inductive_bias.rows import Feature, Region, Row, Splits
 Counts = dict[Region, int]
 Shares = dict[Region, Fraction]
 
+MAX_TRAIN_ROWS = 2000
+"""For presets that set no number."""
 MAX_TEST_ROWS = 300
 MAX_VALIDATION_ROWS = 200
 MIN_SWEEP_ROWS = 150
@@ -107,10 +110,6 @@ def plan_sweep(
         rows -= 1
 
 
-def _by_region(rows: Indices, target: Mask, spurious: Mask) -> dict[Region, Indices]:
-    return {r: rows[(target[rows] == r.target) & (spurious[rows] == r.spurious)] for r in Region}
-
-
 def _sizes(pool: Mapping[Region, Indices]) -> Counts:
     return {region: len(rows) for region, rows in pool.items()}
 
@@ -126,8 +125,8 @@ class Pools:
 
     @classmethod
     def of(cls, examples: Examples, parts: Partition, target: Mask, spurious: Mask) -> "Pools":
-        sets = (parts.train, parts.validation, parts.test)
-        return cls(examples, *(_by_region(rows, target, spurious) for rows in sets))
+        masks, sets = by_region(target, spurious), (parts.train, parts.validation, parts.test)
+        return cls(examples, *({r: rows[masks[r][rows]] for r in Region} for rows in sets))
 
     @property
     def available(self) -> Counts:

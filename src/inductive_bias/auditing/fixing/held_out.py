@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 
+from inductive_bias.auditing.regions import COUNTEREXAMPLES, twin
 from inductive_bias.auditing.remedies.base import Floats
 from inductive_bias.auditing.remedies.rows import Copy, CuedRows
 from inductive_bias.auditing.verdicts.regions import MIN_TEST_ROWS
@@ -36,8 +37,8 @@ class HeldOut:
         filling: list[int] = []
         for place, ((index, region), mask) in enumerate(masks.items()):
             if (size := int(mask.sum())) < ENOUGH_ROWS:
-                twin = masks[index, Region.of(target=region.target, spurious=not region.spurious)]
-                made = written.copies(index, np.flatnonzero(twin).tolist(), FILLED_ROWS - size)
+                twins = np.flatnonzero(masks[index, twin(region)]).tolist()
+                made = written.copies(index, twins, FILLED_ROWS - size)
                 copies += made
                 filling += [place] * len(made)
         members = [np.column_stack(list(masks.values())), np.eye(len(masks), dtype=bool)[filling]]
@@ -51,11 +52,15 @@ class HeldOut:
         return HeldOut(rows, self.regions, self.members[written])
 
     @cached_property
+    def contradicts(self) -> Mask:
+        """For each region, whether its rows are counterexamples."""
+        return np.array([region in COUNTEREXAMPLES for _, region in self.regions])
+
+    @cached_property
     def real_counterexamples(self) -> Mask:
         """The written rows that contradict a shortcut: of the kinds that edits fill, if any do."""
-        contradicts = np.array([region.target != region.spurious for _, region in self.regions])
-        filled = contradicts & self.members[~self.rows.written].any(axis=0)
-        kinds = filled if filled.any() else contradicts
+        filled = self.contradicts & self.members[~self.rows.written].any(axis=0)
+        kinds = filled if filled.any() else self.contradicts
         return np.asarray(self.members[:, kinds].any(axis=1) & self.rows.written)
 
     @cached_property
@@ -71,14 +76,12 @@ class HeldOut:
         """
         rows, weights = self.rows, np.zeros(len(self.rows))
         for place, (index, region) in enumerate(self.regions):
-            twin = self.regions.index(
-                (index, Region.of(target=region.target, spurious=not region.spurious))
-            )
+            other = self.regions.index((index, twin(region)))
             target = rows.labels[rows.written] == rows.shortcuts[index].place
             share, members = np.mean(target == region.target), self.members[:, place]
-            if self.measured[place] and self.measured[twin]:
+            if self.measured[place] and self.measured[other]:
                 share *= np.mean(rows.has[rows.written, index] == region.spurious)
                 weights[members] += share / members.sum()
             else:
-                weights[members] += share / max(1, self.members[:, [place, twin]].sum())
+                weights[members] += share / max(1, self.members[:, [place, other]].sum())
         return np.asarray(weights / weights.sum())

@@ -9,9 +9,9 @@ import numpy as np
 
 from inductive_bias.auditing.fixing.held_out import ENOUGH_ROWS
 from inductive_bias.auditing.fixing.plan import Plan
-from inductive_bias.auditing.fixing.wording import class_words, label_names, region_words
+from inductive_bias.auditing.regions import COUNTEREXAMPLES, twin
 from inductive_bias.auditing.remedies.base import Floats
-from inductive_bias.auditing.remedies.rows import CuedRows
+from inductive_bias.auditing.remedies.rows import CuedRows, Shortcut
 from inductive_bias.datasets_scripts.tables.examples import Examples, Texts, incidence
 from inductive_bias.datasets_scripts.tables.sources import is_dataset, open_table
 from inductive_bias.datasets_scripts.tables.words import fold
@@ -29,10 +29,10 @@ class Suggestion(NamedTuple):
     row: int
     """Counted from 1, among its table's rows."""
     texts: Texts
-    label: str
-    """Empty for an unlabelled row."""
-    shortcut: str
-    task: str
+    shortcut: Shortcut
+    region: Region
+    """Where it may be once it is labelled, or should be once it is rewritten."""
+    label: int | None = None
     draft: Texts | None = None
 
 
@@ -66,7 +66,7 @@ def lacking(train: CuedRows, *, always: bool) -> list[tuple[int, Region]]:
     sizes = {
         (index, region): int(train.regions(index)[region].sum())
         for index in range(len(train.shortcuts))
-        for region in (Region.S_ONLY, Region.T_ONLY)
+        for region in COUNTEREXAMPLES
     }
     short = [key for key, size in sizes.items() if size < ENOUGH_ROWS]
     return short or ([min(sizes, key=sizes.__getitem__)] if always else [])
@@ -81,11 +81,8 @@ def _to_label(
     texts = [pool.texts[row] for row in rows]
     bare = [shortcut.edited(t, adds=False) or t for t in texts] if region.spurious else texts
     in_class = model(bare)[:, shortcut.place]
-    task = f"Label it. It may be {region_words(region, pool.examples.classes, shortcut.place)}."
     return [
-        Suggestion(
-            int(pool.examples.table_rows[rows[n]]) + 1, texts[n], "", shortcut.cue.name, task
-        )
+        Suggestion(int(pool.examples.table_rows[rows[n]]) + 1, texts[n], shortcut, region)
         for n in np.argsort(-in_class if region.target else in_class, kind="stable")[:most]
     ]
 
@@ -94,21 +91,15 @@ def _to_rewrite(
     train: CuedRows, index: int, region: Region, model: Probabilities, most: int
 ) -> list[Suggestion]:
     """Those whose label the model doubts most once the cue is edited."""
-    shortcut, classes = train.shortcuts[index], train.examples.classes
-    twins = train.regions(index)[Region.of(target=region.target, spurious=not region.spurious)]
+    shortcut, twins = train.shortcuts[index], train.regions(index)[twin(region)]
     rows = np.flatnonzero(twins)[: most * _LOOKED_AT["written"]]
     drafts = [shortcut.edited(train.texts[row], adds=region.spurious) for row in rows]
     chances = model([draft or train.texts[row] for row, draft in zip(rows, drafts, strict=True)])
-    suggestions = []
-    for n in np.argsort(chances[np.arange(len(rows)), train.labels[rows]], kind="stable")[:most]:
-        row, label = rows[n], int(train.labels[rows[n]])
-        task = (
-            f"Rewrite it {'with' if region.spurious else 'without'} {shortcut.cue.words}, so that "
-            f"it is still {class_words(classes, label, inside=True)}."
-        )
-        about = (train.texts[row], label_names(classes)[label], shortcut.cue.name, task, drafts[n])
-        suggestions.append(Suggestion(int(train.examples.table_rows[row]) + 1, *about))
-    return suggestions
+    labels, numbers = train.labels[rows], train.examples.table_rows[rows] + 1
+    return [
+        Suggestion(int(numbers[n]), train.texts[rows[n]], shortcut, region, labels[n], drafts[n])
+        for n in np.argsort(chances[np.arange(len(rows)), labels], kind="stable")[:most]
+    ]
 
 
 def suggest(
@@ -122,7 +113,9 @@ def suggest(
         or _to_rewrite(train, *kind, model, each)
         for kind in kinds
     ]
-    distinct: dict[tuple[Texts, str], Suggestion] = {}
+    distinct: dict[object, Suggestion] = {}
     for found in filter(None, chain(*zip_longest(*lists))):
-        distinct.setdefault((found.texts, found.task if found.label else ""), found)
+        # A row is labelled once, but it can be rewritten for each cue.
+        rewrite = None if found.label is None else (found.label, found.shortcut.cue.words)
+        distinct.setdefault((found.texts, rewrite), found)
     return list(distinct.values())[:most]

@@ -1,19 +1,25 @@
 """Whether a cue carries the label's meaning, so that an edit of it would leave a wrong label."""
 
 from collections.abc import Sequence
+from enum import Enum, auto
 
 import numpy as np
 
 from inductive_bias.auditing.cues import parse_cue
 from inductive_bias.auditing.cues.base import TextCue
 from inductive_bias.auditing.remedies.rows import CuedRows
-from inductive_bias.auditing.verdicts.intervals import difference, wilson
+from inductive_bias.auditing.verdicts.intervals import difference, share_of
 from inductive_bias.auditing.verdicts.regions import MIN_TEST_ROWS
 from inductive_bias.datasets_scripts.tables.examples import Indices, Texts
 
 LEAST_DROP = 0.25
 """In the share of a class's rows that the rest of their text gives away."""
 _MOST_ROWS, _FOLDS = 5000, 5
+
+
+class Meaning(Enum):
+    NEGATION = auto()
+    ONLY_EVIDENCE = auto()
 
 
 def _is_a_negation(rows: CuedRows, index: int) -> bool:
@@ -58,15 +64,13 @@ def _rest_disagrees(rows: CuedRows, index: int) -> bool:
     texts = [*(rows.texts[row] for row in lacking), *(copy.texts for copy in copies)]
     right = _guesses(texts, labels, np.arange(len(lacking))) == labels
     own = labels == shortcut.place
-    usual, bare = (wilson(int(right[own & s].sum()), int((own & s).sum())) for s in (~had, had))
+    usual, bare = share_of(right[own & ~had]), share_of(right[own & had])
     return difference(usual, bare).low > LEAST_DROP
 
 
-def why_not_to_edit(train: CuedRows, index: int) -> str | None:
+def why_not_to_edit(train: CuedRows, index: int) -> Meaning | None:
     if train.shortcuts[index].editor is None:
         return None
     if _is_a_negation(train, index):
-        return "it is a negation, which can turn a row's label"
-    if _rest_disagrees(train, index):
-        return "without it, the rest of a row no longer tells that row's label"
-    return None
+        return Meaning.NEGATION
+    return Meaning.ONLY_EVIDENCE if _rest_disagrees(train, index) else None

@@ -1,21 +1,16 @@
 """A fix's steps in order. No test row is scored until the choice is made."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-import numpy as np
-
-from inductive_bias.auditing.evidence import CueFinding
-from inductive_bias.auditing.fixing.choice import choose
+from inductive_bias.auditing.evidence import CueFinding, Portion
+from inductive_bias.auditing.fixing.choice import Choice, choose
 from inductive_bias.auditing.fixing.held_out import HeldOut
 from inductive_bias.auditing.fixing.labelling import Suggestion, suggest
 from inductive_bias.auditing.fixing.models import Model, Models, NoLastLayerError
-from inductive_bias.auditing.fixing.outputs import Outputs
 from inductive_bias.auditing.fixing.plan import Plan
-from inductive_bias.auditing.fixing.results import PLAIN, Candidate, Fix, Reliance
+from inductive_bias.auditing.fixing.results import PLAIN, Reliance, Training
 from inductive_bias.auditing.fixing.scoring import Scoreboard
-from inductive_bias.auditing.fixing.wording import conclusion
-from inductive_bias.auditing.predictors.checkpoint import truncation_notes
 from inductive_bias.auditing.predictors.scores import NotFiniteError
 from inductive_bias.auditing.remedies.rows import CuedRows
 from inductive_bias.auditing.verdicts.judging import judged
@@ -24,25 +19,30 @@ from inductive_bias.errors import OperationError
 from inductive_bias.settings.fix import FixSettings
 from inductive_bias.trainers.classifiers.fresh import FreshClassifier
 
-_DID_NOT_LEARN = (
-    "With the cue balanced, the plain model is no better than chance: it learned the shortcut "
-    "alone, or nothing. If no remedy does better, try more --epochs, more rows or another model."
-)
-
 
 @dataclass(frozen=True)
 class Outcome:
-    fix: Fix
+    choice: Choice
+    validation: Scoreboard
+    test: Scoreboard
+    reliance: tuple[Reliance, ...]
+    failed: dict[str, str]
+    """The error that left each of these remedies without a model."""
+    training: Training
     classifier: FreshClassifier
+    """The chosen remedy's, or else the plain one."""
+    truncated: Portion
+    """Of the test rows."""
     suggestions: list[Suggestion]
 
 
 def _verdicts(plan: Plan, model: Model, held_out: HeldOut) -> list[CueFinding]:
     """The audit's own tests, on the written rows."""
-    trial = model.trial(held_out.rows.examples.take(np.flatnonzero(held_out.rows.written)))
+    rows = held_out.as_written.rows
+    trial, places = model.trial(rows.examples), rows.examples.table_rows
     return [
-        judged(found, shortcut.cue, shortcut.editor, [trial])
-        for found, shortcut in zip(plan.findings, plan.train.shortcuts, strict=True)
+        judged(found, shortcut.cue, shortcut.editor, [trial], places[has])
+        for found, shortcut, has in zip(plan.findings, rows.shortcuts, rows.has.T, strict=True)
     ]
 
 
@@ -73,52 +73,31 @@ def _on_validation(
 def run_fix(
     plan: Plan, unlabelled: CuedRows | None, settings: FixSettings, say: Callable[[str], None]
 ) -> Outcome:
-    models, outputs = Models(plan, settings, say), Outputs(settings.folder)
+    models = Models(plan, settings, say)
     answers, reliance, failed = _on_validation(plan, models, say)
-    tried = {r.name: (r, t) for r, t in plan.treatments.items() if r.name in answers}
+    tried = {r.name: t for r, t in plan.treatments.items() if r.name in answers}
     validation = Scoreboard(plan.validation, answers)
-    choice = choose(plan.validation, validation, list(tried), reliance, settings.max_loss)
+    choice = choose(validation, list(tried), reliance, settings.max_loss)
 
     say("Scoring the test rows")
     texts = plan.test.rows.texts
-    answers = {
-        name: models.treated(treatment).classes(texts)
-        for name, (_, treatment) in tried.items()
-        if name != choice.chosen
-    }
+    answers = {n: models.treated(t).classes(texts) for n, t in tried.items() if n != choice.chosen}
     kept = models.plain()
     answers[PLAIN], before = kept.classes(texts), _verdicts(plan, kept, plan.test)
     tests = [Reliance(found, None) for found in before]
     if choice.chosen:
         del kept
-        kept = models.treated(tried[choice.chosen][1])
+        kept = models.treated(tried[choice.chosen])
         answers[choice.chosen] = kept.classes(texts)
         tests = list(map(Reliance, before, _verdicts(plan, kept, plan.test)))
-    test = Scoreboard(plan.test, answers)
-
-    def candidate(name: str, words: str, rows: CuedRows) -> Candidate:
-        objection = choice.objections.get(name)
-        table = None if objection or name == PLAIN else str(outputs.table(name))
-        figures = validation.figures(name), test.figures(name)
-        return Candidate(name, words, len(rows), *figures, objection, table)
-
-    plain = candidate(PLAIN, "It is fine-tuned on the rows as they are.", plan.train)
-    remedies = {name: candidate(name, r.words, t.rows) for name, (r, t) in tried.items()}
-    notes = truncation_notes(kept.classifier.count_truncated(texts), len(texts))
-    if not choice.chosen and plain.test.measures.balanced_accuracy.low <= plain.test.chance:
-        notes.append(_DID_NOT_LEARN)
-    outline = plan.outline
-    fix = Fix(
-        chosen=choice.chosen,
-        text=conclusion(choice, plain, remedies.get(choice.chosen or ""), tests),
-        model=str(outputs.model),
-        before=plain,
-        remedies=tuple(remedies.values()),
-        max_loss=settings.max_loss,
+    return Outcome(
+        choice=choice,
+        validation=validation,
+        test=Scoreboard(plan.test, answers),
         reliance=tuple(tests),
-        to_label=None,
+        failed=failed,
         training=models.training,
-        outline=replace(outline, skipped=outline.skipped | failed, notes=(*outline.notes, *notes)),
+        classifier=kept.classifier,
+        truncated=Portion(kept.classifier.count_truncated(texts), len(texts)),
+        suggestions=suggest(plan.train, unlabelled, kept.probabilities, settings.label_rows),
     )
-    suggestions = suggest(plan.train, unlabelled, kept.probabilities, settings.label_rows)
-    return Outcome(fix, kept.classifier, suggestions)

@@ -7,17 +7,15 @@ import numpy as np
 
 from inductive_bias.auditing.cues import Cue
 from inductive_bias.auditing.cues.sample import Sample
-from inductive_bias.auditing.data import Data, read_data, read_test
+from inductive_bias.auditing.data import Data, read_data, read_test, unseen
 from inductive_bias.auditing.evidence import CueFinding
-from inductive_bias.auditing.finetunes.fresh import unseen
 from inductive_bias.auditing.fixing.held_out import HeldOut
-from inductive_bias.auditing.fixing.meaning import why_not_to_edit
-from inductive_bias.auditing.fixing.results import Outline, RegionRows
-from inductive_bias.auditing.fixing.wording import region_words, row_notes, warnings_on
-from inductive_bias.auditing.leads import finding_of, named_lead
+from inductive_bias.auditing.fixing.meaning import Meaning, why_not_to_edit
 from inductive_bias.auditing.remedies import find_remedies
 from inductive_bias.auditing.remedies.base import Remedy, Treatment
 from inductive_bias.auditing.remedies.rows import CuedRows, Shortcut, check_varies
+from inductive_bias.auditing.search.leads import Lead, named_lead
+from inductive_bias.auditing.survey import suspect_of
 from inductive_bias.datasets_scripts.tables.examples import Examples, Indices
 from inductive_bias.datasets_scripts.tables.partition import MIN_ROWS_TO_SPLIT, partition
 from inductive_bias.errors import InputError
@@ -42,7 +40,15 @@ class Plan:
     findings: tuple[CueFinding, ...]
     """What the labels say of each shortcut, in the training rows and in a second sample."""
     treatments: dict[Remedy, Treatment]
-    outline: Outline
+    skipped: dict[str, str]
+    """The obstacle to each remedy that has no treatment."""
+    data: Data
+    second: Data | None
+    seen: int
+    """Rows of the second sample that were left out, as training or the choice may see them."""
+    leads: list[Lead]
+    unedited: dict[str, Meaning]
+    """The shortcuts that carry the label."""
 
 
 def check_trainable(settings: FixSettings) -> None:
@@ -68,27 +74,6 @@ def _held_out(examples: Examples, shortcuts: Sequence[Shortcut], name: str) -> H
     return held_out
 
 
-def _second_sample(test: Data, data: Data, most: int, notes: list[str]) -> Examples:
-    """Its rows of known classes that neither training nor the choice has seen."""
-    used = np.concatenate([data.parts.train, data.parts.validation])
-    rows = unseen(test, replace(data, parts=replace(data.parts, train=used)), most, notes)
-    return rows.take(np.flatnonzero(rows.labels.sum(axis=1)))
-
-
-def _region_rows(train: CuedRows, validation: HeldOut, test: HeldOut) -> list[RegionRows]:
-    found = []
-    for place, (index, region) in enumerate(validation.regions):
-        shortcut, trained = train.shortcuts[index], int(train.regions(index)[region].sum())
-        counts = [
-            int((split.members[:, place] & kind).sum())
-            for split in (validation, test)
-            for kind in (split.rows.written, ~split.rows.written)
-        ]
-        words = region_words(region, train.examples.classes, shortcut.place)
-        found.append(RegionRows(shortcut.cue.name, region, words, trained, *counts))
-    return found
-
-
 def make_plan(
     source: object, test_source: object, cues: Sequence[Cue], settings: FixSettings
 ) -> Plan:
@@ -104,49 +89,49 @@ def make_plan(
     parts = partition(examples, HELD_OUT_PERCENT if test_source is None else 0, HELD_OUT_PERCENT)
     data = Data(examples, parts)
     second = None if test_source is None else read_test(test_source, settings, data)
-    notes = data.notes + [f"In the test sample: {n}" for n in (second.notes if second else ())]
     splits = {
         "train": parts.train[: settings.train_rows],
         "validation": parts.validation[: settings.validation_rows],
         "test": parts.test[: settings.test_rows],
     }
-    sample, shortcuts, findings = Sample(examples, parts.independent_train), [], []
+    sample, leads, findings = Sample(examples, parts.independent_train), [], []
     training = Data(examples, replace(parts, independent=parts.independent_train))
     for cue in cues:
         if second and (column := cue.column(examples.table)) is not None:
             second.examples.table.name(column)  # Without it, no test row would have the cue.
         has = cue.rows(examples)
-        lead = named_lead(cue, has, examples, parts.independent_train, notes)
-        shortcuts.append(Shortcut(cue, lead.place, cue.editor(sample)))
-        findings.append(finding_of(lead, has, training, second, len(cues))[0])
-    train = CuedRows.of(examples.take(splits["train"]), shortcuts)
+        leads.append(named_lead(cue, has, examples, parts.independent_train))
+        findings.append(suspect_of(leads[-1], has, training, second, len(cues)).finding)
+    shortcuts = [Shortcut(lead.cue, lead.place, lead.cue.editor(sample)) for lead in leads]
+    train, unedited = CuedRows.of(examples.take(splits["train"]), shortcuts), {}
     for index, shortcut in enumerate(train.shortcuts):
-        if reason := why_not_to_edit(train, index):
-            shortcuts[index] = shortcut._replace(editor=None)
-            notes.append(f"{shortcut.cue.name} is never put in or taken out here: {reason}.")
+        if meaning := why_not_to_edit(train, index):
+            shortcuts[index], unedited[shortcut.cue.name] = shortcut._replace(editor=None), meaning
     train = CuedRows.of(train.examples, shortcuts)
     validation = _held_out(examples.take(splits["validation"]), shortcuts, "validation")
     check_varies(train)
-    tested = examples.take(splits["test"])
+    tested, seen = examples.take(splits["test"]), 0
     if second:
-        tested = _second_sample(second, data, settings.test_rows, notes)
+        used = examples.take(np.concatenate([parts.train, parts.validation]))
+        tested, seen = unseen(second, used, settings.test_rows)
+        tested = tested.take(np.flatnonzero(tested.labels.sum(axis=1)))  # Of known classes.
     test = _held_out(tested, shortcuts, "test")
-    if len(train) < len(parts.train):
-        notes.append(f"--train-rows kept {len(train):,} of the {len(parts.train):,} training rows.")
     skipped = {r.name: obstacle for r in remedies if (obstacle := r.obstacle(train))}
     if len(skipped) == len(remedies):
         reasons = "; ".join(f"{name}: {reason}" for name, reason in skipped.items())
         raise InputError(f"No remedy can work here ({reasons}). Leave out --remedies.")
-    regions = _region_rows(train, validation, test)
-    rows = {name: len(each) for name, each in splits.items()} | {"test": len(tested)}
-    outline = Outline(
-        data=data.summary,
-        test_source=second.examples.table.source if second else None,
-        rows=rows,
-        regions=tuple(regions),
+    return Plan(
+        examples=examples,
+        splits=splits,
+        train=train,
+        validation=validation,
+        test=test,
+        findings=tuple(findings),
+        treatments={r: r.treat(train) for r in remedies if r.name not in skipped},
         skipped=skipped,
-        warnings=tuple(warnings_on(findings)),
-        notes=(*row_notes(regions, findings), *notes),
+        data=data,
+        second=second,
+        seen=seen,
+        leads=leads,
+        unedited=unedited,
     )
-    treatments = {remedy: remedy.treat(train) for remedy in remedies if remedy.name not in skipped}
-    return Plan(examples, splits, train, validation, test, tuple(findings), treatments, outline)

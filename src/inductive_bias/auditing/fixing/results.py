@@ -1,13 +1,12 @@
-"""What a fix found. These classes are what `ib fix --json` prints."""
+"""What a fix measured. These classes are part of what `ib fix --json` prints."""
 
-from dataclasses import asdict, dataclass, fields
+from dataclasses import dataclass
 
 from inductive_bias.auditing.evidence import CueFinding, Estimate
-from inductive_bias.auditing.results import DataSummary
 from inductive_bias.rows import Region
 
-FORMAT_VERSION = 1
 PLAIN = "plain"
+ROUNDING = 1e-9
 
 
 @dataclass(frozen=True)
@@ -45,61 +44,12 @@ class Figures:
     real_right: int
 
     @property
+    def beats_chance(self) -> bool:
+        return self.measures.balanced_accuracy.low > self.chance + ROUNDING
+
+    @property
     def rests_on_edits(self) -> bool:
         return any(score.rows > score.written_rows for score in self.regions)
-
-
-@dataclass(frozen=True)
-class Candidate:
-    """The plain model, or a remedy's."""
-
-    name: str
-    description: str
-    trained_rows: int
-    validation: Figures
-    test: Figures
-    objection: str | None = None
-    """Why the validation rows rule a remedy out."""
-    table: str | None = None
-
-    @property
-    def accuracy(self) -> float:
-        return self.test.measures.accuracy.value
-
-    @property
-    def worst_region_accuracy(self) -> float:
-        return self.test.measures.worst_region_accuracy.value
-
-    def to_dict(self) -> dict[str, object]:
-        on_test = {m.name: getattr(self.test.measures, m.name).value for m in fields(Measures)}
-        return {"name": self.name, **on_test, **asdict(self)}
-
-
-@dataclass(frozen=True)
-class RegionRows:
-    shortcut: str
-    region: Region
-    description: str
-    train: int
-    validation: int
-    validation_edits: int
-    test: int
-    test_edits: int
-
-
-@dataclass(frozen=True)
-class Outline:
-    """What is known before any training."""
-
-    data: DataSummary
-    test_source: str | None
-    rows: dict[str, int]
-    """Written rows, for `train`, `validation` and `test`."""
-    regions: tuple[RegionRows, ...]
-    skipped: dict[str, str]
-    """Why each of these remedies has no model."""
-    warnings: tuple[str, ...]
-    notes: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -121,28 +71,3 @@ class Reliance:
 
     before: CueFinding
     after: CueFinding | None
-
-
-@dataclass(frozen=True)
-class Fix:
-    chosen: str | None
-    text: str
-    model: str
-    """The chosen remedy's folder, or the plain model's if there is none."""
-    before: Candidate
-    remedies: tuple[Candidate, ...]
-    max_loss: float
-    reliance: tuple[Reliance, ...]
-    to_label: str | None
-    training: Training
-    outline: Outline
-
-    @property
-    def after(self) -> Candidate | None:
-        return next((remedy for remedy in self.remedies if remedy.name == self.chosen), None)
-
-    def to_dict(self) -> dict[str, object]:
-        values = asdict(self) | {"before": self.before.to_dict()}
-        values["remedies"] = [remedy.to_dict() for remedy in self.remedies]
-        outline = values.pop("outline")
-        return {"format_version": FORMAT_VERSION, **values, **outline}

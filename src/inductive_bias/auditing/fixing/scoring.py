@@ -12,7 +12,7 @@ from inductive_bias.auditing.evidence import Estimate
 from inductive_bias.auditing.fixing.held_out import HeldOut
 from inductive_bias.auditing.fixing.results import PLAIN, Figures, Measures, RegionScore
 from inductive_bias.auditing.remedies.base import Floats
-from inductive_bias.auditing.verdicts.intervals import wilson
+from inductive_bias.auditing.verdicts.intervals import share_of
 from inductive_bias.datasets_scripts.tables.examples import Indices
 
 LEVEL = 0.95
@@ -36,13 +36,13 @@ class Scoreboard:
     """A bootstrap over the written rows. A row's edits go with it, and all models share a draw."""
 
     def __init__(self, held_out: HeldOut, answers: Mapping[str, Indices]) -> None:
-        self._held_out, self._answers = held_out, answers
+        self.held_out, self._answers = held_out, answers
         self._right = {name: given == held_out.rows.labels for name, given in answers.items()}
 
     @cached_property
     def _resampled(self) -> dict[str, Floats]:
         """For each model, the fields of `Measures` by the draws."""
-        held_out, rows = self._held_out, self._held_out.rows
+        held_out, rows = self.held_out, self.held_out.rows
         written, places = int(rows.written.sum()), np.arange(len(rows))
         by_source = csr_array((np.ones(len(rows)), (rows.sources, places)))
         weights = np.column_stack(
@@ -65,7 +65,7 @@ class Scoreboard:
     @cached_property
     def _rows(self) -> tuple[float, ...]:
         """The rows that each of `Measures` rests on. Unequal weights make them worth fewer."""
-        held_out = self._held_out
+        held_out = self.held_out
         smallest = held_out.members.sum(axis=0)[held_out.measured].min()
         weighted = 1 / np.square(held_out.balancing_weights).sum()
         return smallest, weighted, held_out.rows.written.sum()
@@ -79,25 +79,25 @@ class Scoreboard:
 
     def loss_as_written(self, name: str) -> float | None:
         """Of balanced accuracy, with no edit. `None` unless each region has real rows enough."""
-        real = self._held_out.as_written
+        real = self.held_out.as_written
         if not real.measured.all():
             return None
         lead = self._right[PLAIN].astype(int) - self._right[name]
-        return float(real.balancing_weights @ lead[self._held_out.rows.written])
+        return float(real.balancing_weights @ lead[self.held_out.rows.written])
 
     def _regions(self, name: str) -> list[RegionScore]:
-        held_out, right, scores = self._held_out, self._right[name], []
+        held_out, right, scores = self.held_out, self._right[name], []
         for place, (index, region) in enumerate(held_out.regions):
             members = held_out.members[:, place]
             rows, written = int(members.sum()), members & held_out.rows.written
-            score = wilson(int(right[members].sum()), rows) if held_out.measured[place] else None
+            score = share_of(right[members]) if held_out.measured[place] else None
             shortcut = held_out.rows.shortcuts[index].cue.name
             counts = int(written.sum()), int(right[written].sum())
             scores.append(RegionScore(shortcut, region, rows, score, *counts))
         return scores
 
     def figures(self, name: str) -> Figures:
-        rows, weights = self._held_out.rows, self._held_out.balancing_weights
+        rows, weights = self.held_out.rows, self.held_out.balancing_weights
         regions, right = self._regions(name), self._right[name][rows.written]
         shares = [score.accuracy for score in regions if score.accuracy]
         drawn = self._measures(self._resampled[name], LEVEL, 0)
@@ -108,13 +108,13 @@ class Scoreboard:
         measures = replace(
             drawn,
             worst_region_accuracy=Estimate(lowest.value, low, high),
-            accuracy=wilson(int(right.sum()), len(right)),
+            accuracy=share_of(right),
         )
         wanted, given = (
             np.bincount(classes, weights, len(rows.examples.classes.names))
             for classes in (rows.labels, self._answers[name])
         )
         change = None if name == PLAIN else self.change(name)
-        real = self._right[name][self._held_out.real_counterexamples]
+        real = self._right[name][self.held_out.real_counterexamples]
         chance = float(wanted @ given)
         return Figures(measures, change, chance, tuple(regions), len(real), int(real.sum()))

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from inductive_bias.auditing.predictors.scores import THRESHOLD, Scores
+from inductive_bias.auditing.predictors.scores import Scores
 from inductive_bias.datasets_scripts.tables.examples import (
     AFFIRMATIVE,
     Classes,
@@ -33,6 +34,21 @@ class Answers(NamedTuple):
         return Answers(self.chosen[rows], self.probabilities[rows])
 
 
+@dataclass
+class Matching:
+    """What was not plain about a classifier's labels."""
+
+    never_given: Sequence[str] = ()
+    """Labels that only the user's map has."""
+    renamed: dict[str, str] = field(default_factory=dict)
+    """Labels that were taken for a class of another name."""
+    unmatched: Sequence[str] = ()
+    missing: Sequence[str] = ()
+    """Classes that have no label."""
+    thresholded: Sequence[str] = ()
+    """Classes whose output was read by itself."""
+
+
 def _number(label: str) -> str | None:
     found = _PLACEHOLDER.fullmatch(label_key(label))
     return found[1] if found else None
@@ -47,7 +63,7 @@ def _abbreviates(first: str, second: str) -> bool:
     return len(short) >= _SHORTEST_ABBREVIATION and short[0].isalpha() and long.startswith(short)
 
 
-def _shown(labels: Sequence[str]) -> str:
+def shown(labels: Sequence[str]) -> str:
     more = f" and {len(labels) - 10:,} more" if len(labels) > 10 else ""
     return ", ".join(repr(label[:40]) for label in labels[:10]) + more
 
@@ -73,7 +89,7 @@ class Matcher:
         self.by_threshold = False
         """Each output is read by itself, and not against the others."""
         self._read: list[int] = []
-        self.notes: list[str] = []
+        self.matching = Matching()
 
     @property
     def is_told(self) -> bool:
@@ -89,7 +105,7 @@ class Matcher:
     def _ask(self, labels: Sequence[str], advice: str = "") -> InputError:
         example = " ".join(shell_word(f"{label[:40]}=CLASS") for label in labels[:3])
         return InputError(
-            f"Cannot tell which classes the classifier's labels {_shown(labels)} are. The table "
+            f"Cannot tell which classes the classifier's labels {shown(labels)} are. The table "
             f"has {listed(self._classes.counts)}. Say so with --label-map {example}"
             f"{' ...' if len(labels) > 3 else '.'}{advice}"
         )
@@ -117,10 +133,10 @@ class Matcher:
         if unused := sorted(self._given.keys() - spelled):
             if not self._given.keys() & spelled:
                 raise InputError(
-                    f"--label-map names {_shown(unused)}, and the classifier's labels are "
-                    f"{_shown(labels)}."
+                    f"--label-map names {shown(unused)}, and the classifier's labels are "
+                    f"{shown(labels)}."
                 )
-            self.notes.append(f"--label-map names labels that were never given: {_shown(unused)}.")
+            self.matching.never_given = unused
         numbered = [x for x in labels if _number(x) and not self._named(x) and not classes.find(x)]
         # Numbers match only if the table counts from 0 too.
         places = map(str, range(max(len(labels), len(classes.counts))))
@@ -150,14 +166,9 @@ class Matcher:
             advice = " Or name one output, to be read against 0.5, with --positive." * lacks_one
             raise self._ask(sorted(labels) if shifted else unmatched, advice)
         renamed = {x: name for x in labels if (name := self.class_of(x)) and not self._named(x)}
-        if shown := [f"{x} is {name!r}" for x, name in renamed.items() if label_key(x) != name]:
-            self.notes.append(f"Of the classifier's labels, {', '.join(shown[:10])}.")
-        if unmatched and not classes.against_rest:
-            self.notes.append(
-                f"The table has no class {_shown(unmatched)}, so that answer is wrong."
-            )
-        if missing:
-            self.notes.append(f"The classifier never gives the class {_shown(sorted(missing))}.")
+        self.matching.renamed = {x: name for x, name in renamed.items() if label_key(x) != name}
+        self.matching.unmatched = () if classes.against_rest else unmatched
+        self.matching.missing = sorted(missing)
 
     def _settle_on(self, scores: Scores) -> None:
         classes, self._settled = self._classes, True
@@ -174,8 +185,7 @@ class Matcher:
             if not places:
                 raise self._ask(scores.labels)
             self._read = places[-1:] if len(classes.names) == 2 else places
-            read = _shown([classes.names[place] for place in self._read])
-            self.notes.append(f"A probability above {THRESHOLD} was read as the class {read}.")
+            self.matching.thresholded = [classes.names[place] for place in self._read]
 
     def _thresholded(self, scores: Scores, merge: csr_array) -> Answers:
         """One class a row: the likeliest that has a yes, or else the only one with no output."""

@@ -4,10 +4,9 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 from scipy.special import expit
 
-from inductive_bias.auditing.evidence import Estimate
 from inductive_bias.auditing.predictors.matching import Matcher
 from inductive_bias.auditing.predictors.scores import THRESHOLD, Scores
-from inductive_bias.auditing.verdicts.intervals import wilson
+from inductive_bias.auditing.verdicts.intervals import share_of
 from inductive_bias.datasets_scripts.tables.examples import Classes, Indices, Mask
 from inductive_bias.datasets_scripts.tables.limits import MAX_CLASSES
 from inductive_bias.errors import InputError
@@ -18,13 +17,9 @@ from inductive_bias.shell import shell_command, shell_word
 _REGRESSION_BAND = expit([-0.25, 1.25])
 
 
-def _accuracy(right: Mask) -> Estimate:
-    return wilson(int(right.sum()), len(right))
-
-
 def _far_better(own: Mask, other: Mask, truth: Indices) -> str | None:
     """The two accuracies, if `other` clearly halves the errors, and beats any constant answer."""
-    now, then = _accuracy(own), _accuracy(other)
+    now, then = share_of(own), share_of(other)
     commonest = np.bincount(truth).max() / len(truth)
     if 2 * (1 - then.value) <= 1 - now.value and then.low > max(now.high, commonest):
         return f"{then.value:.0%} of the rows right in place of {now.value:.0%}"

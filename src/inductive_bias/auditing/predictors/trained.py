@@ -8,44 +8,35 @@ from inductive_bias.auditing.data import Data
 from inductive_bias.auditing.evidence import ModelSummary
 from inductive_bias.auditing.predictors.base import Predictor
 from inductive_bias.auditing.predictors.column import column_scores
-from inductive_bias.auditing.predictors.matching import Matcher
+from inductive_bias.auditing.predictors.matching import Matcher, Matching
 from inductive_bias.auditing.predictors.misreading import check_reading
 from inductive_bias.auditing.trials import Trial
 from inductive_bias.datasets_scripts.tables.examples import Examples, Indices
 from inductive_bias.settings.audit import AuditSettings
 
 _ROWS_TO_CHECK = 20_000
-FLATTERY = (
-    "If the classifier was trained on any of these rows, they flatter it: its accuracy is too "
-    "high, and its errors hide what it relies on."
-)
 
 
 class Trained(NamedTuple):
     summary: ModelSummary
     trials: list[Trial]
     """The independent rows of the table, then those of the second sample."""
+    matching: Matching
+    notes: list[str]
+    """The predictor's own."""
 
 
-def _tried_rows(data: Data, most: int, notes: list[str]) -> tuple[Examples, Indices]:
+def _tried_rows(data: Data, most: int) -> tuple[Examples, Indices]:
     """The rows to run a classifier on, and the places of the independent ones among them."""
     examples, independent = data.examples, data.parts.independent
     if len(examples) <= most:
         return examples, independent
     some = examples.take(independent[:most])
-    notes.append(
-        f"The classifier was run on a random {len(some):,} of the {len(examples):,} "
-        f"rows of {examples.table.source}. --classifier-rows raises that."
-    )
     return some, np.arange(len(some))
 
 
 def try_trained(
-    data: Data,
-    test: Data | None,
-    predictor: Predictor | None,
-    settings: AuditSettings,
-    notes: list[str],
+    data: Data, test: Data | None, predictor: Predictor | None, settings: AuditSettings
 ) -> Trained:
     """Without a `predictor`, the answers are in the column that the settings name."""
     classes, samples = data.examples.classes, [data, test] if test else [data]
@@ -53,12 +44,11 @@ def try_trained(
     # Both samples are answered at once, so that one reading of the answers holds for both.
     if predictor:
         name, ask = predictor.name, lambda rows: matcher.answers(predictor.scores(rows))
-        tried = [_tried_rows(sample, settings.classifier_rows, notes) for sample in samples]
+        tried = [_tried_rows(sample, settings.classifier_rows) for sample in samples]
         texts = [row for examples, _ in tried for row in zip(*examples.texts, strict=True)]
-        scores = predictor.scores(texts)
-        notes += predictor.notes(texts)
+        scores, notes = predictor.scores(texts), predictor.notes(texts)
     else:
-        column, ask = data.examples.table.name(str(settings.predictions)), None
+        column, ask, notes = data.examples.table.name(str(settings.predictions)), None, []
         name = f"the classifier behind “{column}”"
         tried = [(sample.examples, sample.parts.independent) for sample in samples]
         scores = column_scores([rows for rows, _ in tried], column, settings.label_separator)
@@ -73,8 +63,6 @@ def try_trained(
     ]
     trials = [whole.distinct(rows) for whole, (_, rows) in zip(wholes, tried, strict=True)]
     accuracy, *of_test = (whole.accuracy for whole in wholes)
-    notes += [*matcher.notes, FLATTERY]
-    if accuracy.share.high < accuracy.chance:
-        notes.append("It does worse than chance, so its labels may be swapped. See --label-map.")
     mistakes = trials[-1].mistakes(trials[-1].wrong)
-    return Trained(ModelSummary(name, None, accuracy, next(iter(of_test), None), mistakes), trials)
+    summary = ModelSummary(name, None, accuracy, next(iter(of_test), None), mistakes)
+    return Trained(summary, trials, matcher.matching, notes)

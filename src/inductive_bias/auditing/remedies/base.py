@@ -7,6 +7,7 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
+from inductive_bias.auditing.regions import COUNTEREXAMPLES
 from inductive_bias.auditing.remedies.rows import CuedRows
 
 Floats = NDArray[np.float64]
@@ -41,6 +42,6 @@ class Remedy(ABC):
 
 def lack_of_counterexamples(rows: CuedRows) -> str | None:
     for index in range(len(rows.shortcuts)):
-        if any(r.target != r.spurious and m.any() for r, m in rows.regions(index).items()):
+        if any(rows.regions(index)[region].any() for region in COUNTEREXAMPLES):
             return None
     return "it needs counterexamples, and the training rows have none"

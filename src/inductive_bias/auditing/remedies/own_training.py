@@ -7,10 +7,10 @@ import numpy as np
 
 from inductive_bias.auditing.cues import Cue
 from inductive_bias.auditing.data import read_data
-from inductive_bias.auditing.leads import named_lead
 from inductive_bias.auditing.remedies import REMEDIES, find_remedies
 from inductive_bias.auditing.remedies.base import Treatment
 from inductive_bias.auditing.remedies.rows import CuedRows, Shortcut, check_varies
+from inductive_bias.auditing.search.leads import named_lead
 from inductive_bias.datasets_scripts.tables.examples import Examples, incidence
 from inductive_bias.errors import InputError
 from inductive_bias.settings.audit import AuditSettings
@@ -43,7 +43,7 @@ def loss_treatment(
     if dropped := sum(examples.dropped.values()):
         raise InputError(f"{dropped:,} rows lack a text or a label. Filter them out first.")
     examples, every = _in_the_models_order(examples), np.arange(len(examples))
-    places = [named_lead(cue, cue.rows(examples), examples, every, []).place for cue in cues]
+    places = [named_lead(cue, cue.rows(examples), examples, every).place for cue in cues]
     rows = CuedRows.of(examples, [Shortcut(*both, None) for both in zip(cues, places, strict=True)])
     check_varies(rows)
     if obstacle := remedy.obstacle(rows):

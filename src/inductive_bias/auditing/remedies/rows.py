@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from inductive_bias.auditing.cues.base import Cue, Editor
-from inductive_bias.auditing.verdicts.errors import by_region
+from inductive_bias.auditing.regions import by_region
 from inductive_bias.datasets_scripts.tables.examples import Examples, Indices, Mask, Texts
 from inductive_bias.errors import InputError
 from inductive_bias.rows import Region

@@ -1,33 +1,20 @@
 """Test every proposed cue against every class, and keep one of each that mark the same rows."""
 
-from dataclasses import dataclass, field
-
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from inductive_bias.auditing.cues import KINDS, Cue, parse_cue
+from inductive_bias.auditing.cues import KINDS, parse_cue
 from inductive_bias.auditing.cues.sample import MIN_ROWS_WITH, Sample
 from inductive_bias.auditing.results import Candidate
 from inductive_bias.auditing.search.association import SIGNIFICANCE, Floats, Tables
 from inductive_bias.auditing.search.grouping import Leaders
+from inductive_bias.auditing.search.leads import Lead
 from inductive_bias.datasets_scripts.tables.examples import Indices, column_mask
 
 MAX_LEADS = 400
 _CONSIDERED = 2000
 _SLACK_NATS = 12
 """A table's p-value is never this far below exp(-nats), so weaker tables need no exact test."""
-
-
-@dataclass
-class Lead:
-    """A cue that is worth a closer look, and the class that it points to."""
-
-    cue: Cue
-    place: int
-    found_in: list[str]
-    """`labels`, `errors`, both, or nothing if the user named it."""
-    candidate: Candidate | None = None
-    same_rows: list[str] = field(default_factory=list)
 
 
 class Candidates:

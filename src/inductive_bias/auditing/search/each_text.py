@@ -3,7 +3,7 @@
 import numpy as np
 
 from inductive_bias.auditing.evidence import TextAlone
-from inductive_bias.auditing.verdicts.intervals import wilson
+from inductive_bias.auditing.verdicts.intervals import share_of
 from inductive_bias.datasets_scripts.tables.examples import Examples, row_codes
 from inductive_bias.datasets_scripts.tables.limits import MAX_CLASSES
 from inductive_bias.datasets_scripts.tables.partition import Partition
@@ -38,6 +38,6 @@ def each_text_alone(examples: Examples, parts: Partition) -> tuple[TextAlone, ..
             max_features=_MAX_TERMS,
         )
         model = MultinomialNB().fit(counter.fit_transform(seen), known)
-        right = int((model.predict(counter.transform(unseen)) == wanted).sum())
-        found.append(TextAlone(name, wilson(right, len(wanted)), commonest, len(wanted)))
+        right = model.predict(counter.transform(unseen)) == wanted
+        found.append(TextAlone(name, share_of(right), commonest, len(wanted)))
     return tuple(found)

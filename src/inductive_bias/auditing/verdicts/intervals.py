@@ -16,6 +16,10 @@ def wilson(mistakes: int, rows: int) -> Estimate:
     return Estimate(mistakes / rows, float(low), float(high))
 
 
+def share_of(mask: NDArray[np.bool_]) -> Estimate:
+    return wilson(int(mask.sum()), len(mask))
+
+
 def difference(first: Estimate, second: Estimate) -> Estimate:
     """Newcombe's interval for independent shares. It holds up at errors of 0 and 1."""
     value = first.value - second.value

@@ -9,6 +9,7 @@ from inductive_bias.auditing.trials import Trial
 from inductive_bias.auditing.verdicts.edits import edit_test
 from inductive_bias.auditing.verdicts.errors import error_test
 from inductive_bias.auditing.verdicts.regions import TOLERANCE
+from inductive_bias.datasets_scripts.tables.examples import Indices
 
 
 def _combined(edits: EditTest | None, errors: ErrorTest) -> Finding:
@@ -22,18 +23,17 @@ def _combined(edits: EditTest | None, errors: ErrorTest) -> Finding:
 
 
 def judged(
-    found: CueFinding, cue: Cue, editor: Editor | None, trials: Sequence[Trial]
+    found: CueFinding, cue: Cue, editor: Editor | None, trials: Sequence[Trial], having: Indices
 ) -> CueFinding:
     """`trials` has one for each seed. The figures are the first's, and all must agree."""
-    names, has = trials[0].examples.classes.names, cue.rows(trials[0].examples)
-    results = []
+    names, results = trials[0].examples.classes.names, []
     for trial in trials:
         place = names.index(found.points_to)
-        edits = edit_test(cue, editor, trial, has, place) if editor else None
+        edits = edit_test(cue, editor, trial, trial.among(having), place) if editor else None
         place = names.index(edits.points_to) if edits else place
-        errors = error_test(cue, trial, has, place)
+        errors = error_test(cue, trial, having, place)
         if edits is None and errors.finding is not Finding.RELIES and len(names) == 2:
-            opposite = error_test(cue, trial, has, 1 - place)
+            opposite = error_test(cue, trial, having, 1 - place)
             if opposite.s_only_excess and opposite.s_only_excess.low > TOLERANCE:
                 place, errors = 1 - place, opposite
         verdict = _combined(edits, errors)

@@ -1,16 +1,12 @@
 """A finding in plain words, and what to do about it."""
 
-from inductive_bias.auditing.evidence import CueFinding, Effect, Finding, Link
+from inductive_bias.auditing.evidence import CueFinding, Effect, Finding, Link, ModelSummary
 from inductive_bias.auditing.verdicts.edits import moves_clearly
 from inductive_bias.auditing.verdicts.regions import MIN_TEST_ROWS
 from inductive_bias.rows import Region
 
 _NOTABLE = 0.05
-NOT_YET_A_FAULT = (
-    "Reliance on a cue is not yet a fault: it may be a fair cue, as “excellent” is for praise. "
-    "--test FILE, a second sample from where the model will be used, tells which cues hold there."
-)
-
+HOLDING = {True: "holds", False: "breaks", None: "unclear"}
 COMPANY = (
     "It fails on counterexamples although editing the cue hardly moves it, so it may rely on "
     "something that comes with the cue, such as a topic."
@@ -35,26 +31,24 @@ def _shares(link: Link, where: str) -> str:
     )
 
 
-def headline(found: CueFinding, model: str | None) -> str:
+def headline(found: CueFinding, model: ModelSummary | None) -> str:
     cue, target = found.description, f"“{found.points_to}”"
     if model is None or found.verdict is Finding.NOT_MEASURED:
         goes = "goes" if found.link.significant else "does not clearly go"
         sentence = f"{cue[0].upper()}{cue[1:]} {goes} with the class {target}"
     elif found.verdict is Finding.RELIES:
-        sentence = f"{model} relies on {cue} to answer {target}"
+        sentence = f"{model.name} relies on {cue} to answer {target}"
     elif found.verdict is Finding.LITTLE_RELIANCE:
-        sentence = f"{model} relies little on {cue} to answer {target}"
+        sentence = f"{model.name} relies little on {cue} to answer {target}"
     else:
-        sentence = f"It is not clear whether {model} relies on {cue} to answer {target}"
+        sentence = f"It is not clear whether {model.name} relies on {cue} to answer {target}"
     if sentence.startswith(("the ", "your ")):  # A model's own name keeps its case.
         sentence = sentence[0].upper() + sentence[1:]
     if found.points_to != found.link.points_to and found.link.significant:
         return f"{sentence}, though in the table it goes with “{found.link.points_to}”."
     if found.holds_in_test is None:
         return f"{sentence}."
-    if found.holds_in_test:
-        return f"{sentence}, and the cue holds in the test sample."
-    return f"{sentence}, and the cue breaks in the test sample."
+    return f"{sentence}, and the cue {HOLDING[found.holds_in_test]} in the test sample."
 
 
 def _effect(effect: Effect | None, edit: str, answers: str) -> list[str]:
@@ -110,8 +104,17 @@ def evidence(found: CueFinding) -> list[str]:
     return sentences + model_evidence(found)
 
 
-def explained(found: CueFinding, model: str | None) -> str:
-    return " ".join([headline(found, model), *evidence(found)])
+def badge(found: CueFinding) -> tuple[str, bool]:
+    """A word or two, and whether they warn."""
+    if found.is_fair:
+        return "fair cue", False
+    if found.verdict is Finding.LITTLE_RELIANCE:
+        return "little reliance", False
+    if found.holds_in_test is False:
+        return ("shortcut" if found.verdict is Finding.RELIES else "breaks"), True
+    if found.verdict is Finding.RELIES:
+        return "relies", True
+    return ("cue" if found.verdict is Finding.NOT_MEASURED else "unclear"), False
 
 
 def advice(found: CueFinding, *, is_column: bool, tested: bool) -> str:

@@ -1,8 +1,11 @@
 """A fix as paragraphs and tables, which the terminal, the page and the model's card all show."""
 
+from collections.abc import Sequence
+
 from inductive_bias.auditing.evidence import CueFinding, Estimate
-from inductive_bias.auditing.fixing.results import Candidate, Figures, Fix, Outline, RegionScore
-from inductive_bias.cards.terminal.audit_sections import Cell, Section
+from inductive_bias.auditing.fixing.results import Figures, RegionScore
+from inductive_bias.cards.audits.audit_sections import Cell, Section
+from inductive_bias.cards.audits.fix_result import Candidate, Fix, Outline
 
 
 def overview(outline: Outline) -> str:
@@ -28,23 +31,22 @@ def _name(fix: Fix, candidate: Candidate) -> str:
     return f"{candidate.name} (chosen)" if candidate.name == fix.chosen else candidate.name
 
 
-def _figures(figures: Figures, *, drawn: bool) -> tuple[Cell, ...]:
-    measures, change = figures.measures, figures.change
+def _figures(figures: Figures, *, drawn: bool = False) -> dict[str, Cell]:
+    measures, change, rows = figures.measures, figures.change, figures.real_counterexamples
 
     def cell(measure: str) -> str:
         share = f"{getattr(measures, measure).value:.0%}"
         return f"{share}, {_points(getattr(change, measure))}" if change else share
 
+    cells: dict[str, Cell] = {}
+    if figures.rests_on_edits:  # Real rows come before any figure that rests on edits.
+        cells["real"] = f"{figures.real_right} of {rows}" if rows else "none"
+    cells["worst region"] = (
+        measures.worst_region_accuracy if drawn else cell("worst_region_accuracy")
+    )
     if drawn:
-        gain = _points(change.worst_region_accuracy) if change else ""
-        return measures.worst_region_accuracy, gain, cell("balanced_accuracy"), cell("accuracy")
-    return cell("worst_region_accuracy"), cell("balanced_accuracy"), cell("accuracy")
-
-
-def _real(figures: Figures) -> tuple[str, ...]:
-    """A column that comes before any that rests on edits."""
-    rows = figures.real_counterexamples
-    return (f"{figures.real_right} of {rows}" if rows else "none",) * figures.rests_on_edits
+        cells["its gain"] = _points(change.worst_region_accuracy) if change else ""
+    return cells | {"cue balanced": cell("balanced_accuracy"), "rows as written": cell("accuracy")}
 
 
 def _real_words(figures: Figures) -> str:
@@ -57,42 +59,29 @@ def _real_words(figures: Figures) -> str:
 
 def on_test(fix: Fix, *, drawn: bool = False) -> Section:
     """`drawn` gives the worst region its own interval, for a page to draw."""
-    first = ("model", *["real"] * fix.before.test.rests_on_edits)
     return Section(
         "Accuracy on the test rows",
         "Beside a remedy's figure is its gain over the plain model in points, with a paired 95% "
         "interval. “Cue balanced” weighs the rows so that the cue no longer goes with the label. "
         "Rows as written reward the shortcut for as long as it holds."
         f"{_real_words(fix.before.test)}",
-        (*first, "worst region", *(["its gain"] * drawn), "cue balanced", "rows as written"),
-        tuple(
-            (_name(fix, c), *_real(c.test), *_figures(c.test, drawn=drawn))
-            for c in (fix.before, *fix.remedies)
-        ),
+        [{"model": _name(fix, c), **_figures(c.test, drawn=drawn)} for c in fix.candidates],
     )
 
 
 def on_validation(fix: Fix) -> Section:
-    def outcome(candidate: Candidate) -> str:
+    def row(candidate: Candidate) -> dict[str, Cell]:
+        cells = {"model": candidate.name, **_figures(candidate.validation)}
+        del cells["rows as written"]
         passed = "chosen" if candidate.name == fix.chosen else "helps"
-        return "" if candidate is fix.before else candidate.objection or passed
+        return cells | {"outcome": "" if candidate is fix.before else candidate.objection or passed}
 
     return Section(
         "The choice, on the validation rows",
         "A remedy must clearly raise the worst region, and cost at most "
         f"{100 * fix.max_loss:g} points with the cue balanced."
         f"{_real_words(fix.before.validation)}",
-        (
-            "model",
-            *["real"] * fix.before.validation.rests_on_edits,
-            "worst region",
-            "cue balanced",
-            "outcome",
-        ),
-        tuple(
-            (c.name, *_real(c.validation), *_figures(c.validation, drawn=False)[:2], outcome(c))
-            for c in (fix.before, *fix.remedies)
-        ),
+        list(map(row, fix.candidates)),
     )
 
 
@@ -105,17 +94,16 @@ def region_rows(outline: Outline) -> Section:
         "Rows in each region",
         "A region is the rows inside or outside the class that a cue points to, with or without "
         "that cue.",
-        ("shortcut", "region", "training", "validation", "test"),
-        tuple(
-            (
-                rows.shortcut,
-                rows.description,
-                f"{rows.train:,}",
-                _count(rows.validation, rows.validation_edits),
-                _count(rows.test, rows.test_edits),
-            )
+        [
+            {
+                "shortcut": rows.shortcut,
+                "region": rows.description,
+                "training": f"{rows.train:,}",
+                "validation": _count(rows.validation, rows.validation_edits),
+                "test": _count(rows.test, rows.test_edits),
+            }
             for rows in outline.regions
-        ),
+        ],
     )
 
 
@@ -125,21 +113,24 @@ def _region_score(score: RegionScore) -> str:
     return f"{share} ({score.written_right} of {score.written_rows} written)" if mixed else share
 
 
-def region_scores(fix: Fix, candidates: list[Candidate]) -> Section:
+def region_scores(fix: Fix, candidates: Sequence[Candidate]) -> Section:
+    def scores(place: int) -> dict[str, str]:
+        return {_name(fix, c): _region_score(c.test.regions[place]) for c in candidates}
+
     return Section(
         "Test accuracy in each region",
         "Where edits fill a region, the brackets count the right answers on its rows as written.",
-        ("shortcut", "region", *(_name(fix, candidate) for candidate in candidates)),
-        tuple(
-            (r.shortcut, r.description, *(_region_score(c.test.regions[n]) for c in candidates))
-            for n, r in enumerate(fix.outline.regions)
-        ),
+        [
+            {"shortcut": rows.shortcut, "region": rows.description, **scores(place)}
+            for place, rows in enumerate(fix.outline.regions)
+        ],
     )
 
 
-def _reliance(found: CueFinding) -> tuple[str, ...]:
+def _reliance(found: CueFinding) -> dict[str, str]:
     effects = (found.edits.put_in, found.edits.taken_out) if found.edits else (None, None)
-    return (*(_points(effect.excess) if effect else "-" for effect in effects), found.verdict.words)
+    put_in, taken_out = (_points(effect.excess) if effect else "-" for effect in effects)
+    return {"put in": put_in, "taken out": taken_out, "verdict": found.verdict.words}
 
 
 def edit_tests(fix: Fix) -> Section:
@@ -147,13 +138,12 @@ def edit_tests(fix: Fix) -> Section:
         "The edit test, on the test rows",
         "Of 100 answers, how many more turn when the cue is put in or taken out than after a "
         "control edit. The verdict is the audit's, which also weighs errors and probabilities.",
-        ("shortcut", "model", "put in", "taken out", "verdict"),
-        tuple(
-            (found.shortcut, name, *_reliance(found))
+        [
+            {"shortcut": found.shortcut, "model": name, **_reliance(found)}
             for test in fix.reliance
             for name, found in ((fix.before.name, test.before), (fix.chosen, test.after))
             if name and found
-        ),
+        ],
     )
 
 

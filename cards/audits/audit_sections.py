@@ -1,16 +1,15 @@
 """An audit as paragraphs and tables, which the terminal and the HTML report both show."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
-from inductive_bias.auditing.evidence import Estimate, Link, TextAlone
+from inductive_bias.auditing.evidence import CueFinding, Estimate, Link, percent
 from inductive_bias.auditing.results import Audit, Measurement, Run
-from inductive_bias.auditing.verdicts.regions import percent
+from inductive_bias.cards.audits.findings import HOLDING
 from inductive_bias.rows import Region
 
 Cell = str | Estimate | tuple[str, ...]
 """A tuple holds examples, of which the terminal shows the first."""
-_HOLDING = {True: "holds", False: "breaks", None: "unclear"}
 _KINDS = {
     Region.BOTH: "cue and class",
     Region.NEITHER: "neither",
@@ -19,12 +18,11 @@ _KINDS = {
 }
 
 
-@dataclass(frozen=True)
-class Section:
+class Section(NamedTuple):
     title: str
     text: str
-    header: tuple[str, ...] = ()
-    rows: tuple[tuple[Cell, ...], ...] = ()
+    rows: Sequence[Mapping[str, Cell]] = ()
+    """Each has its cells by their headings."""
 
 
 def _share(link: Link | None) -> str:
@@ -32,37 +30,25 @@ def _share(link: Link | None) -> str:
 
 
 def _cues(audit: Audit) -> Section:
-    columns = {
-        "cue": [found.shortcut for found in audit.findings],
-        "goes with": [found.link.points_to for found in audit.findings],
-        "rows": [f"{found.link.rows:,}" for found in audit.findings],
-        "share": [_share(found.link) for found in audit.findings],
-    }
-    if audit.test:
-        columns["in the test sample"] = [
-            f"{_share(found.test_link)}, {_HOLDING[found.holds_in_test]}"
-            for found in audit.findings
-        ]
-    if audit.model:
-        columns["the model"] = [found.verdict.words for found in audit.findings]
+    def row(found: CueFinding) -> dict[str, str]:
+        link = found.link
+        cells = {"cue": found.shortcut, "goes with": link.points_to, "rows": f"{link.rows:,}"}
+        cells["share"] = _share(link)
+        if audit.test:
+            cells["in the test sample"] = (
+                f"{_share(found.test_link)}, {HOLDING[found.holds_in_test]}"
+            )
+        if audit.model:
+            cells["the model"] = found.verdict.words
+        return cells
+
     text = "Each with the rows that have it, and the share of them that are in its class."
     if search := audit.search:
         text += (
             f" The search tried {search.candidates_tested:,} candidates on {search.rows:,} rows, "
             "and corrected for their number and for the classes."
         )
-    return Section("Cues", text, tuple(columns), tuple(zip(*columns.values(), strict=True)))
-
-
-def _texts_alone(found: tuple[TextAlone, ...]) -> Section:
-    return Section(
-        "Each text alone",
-        f"A simple model of words (naive Bayes) saw one text only, and answered {found[0].rows:,} "
-        f"held-out rows. Always giving the commonest label scores {found[0].commonest_class:.0%}. "
-        "A text that does clearly better gives the label away by itself.",
-        ("text", "accuracy (95% interval)"),
-        tuple((text.column, text.accuracy) for text in found),
-    )
+    return Section("Cues", text, list(map(row, audit.findings)))
 
 
 def overview(audit: Audit) -> str:
@@ -89,6 +75,14 @@ def _error(run: Run, region: Region) -> Cell:
     return run.errors.get(region, "no rows" if run.errors else "diverged")
 
 
+def _sweep_row(run: Run) -> dict[str, Cell]:
+    cells: dict[str, Cell] = {"share": percent(run.rate), "rows": f"{run.train[Region.S_ONLY]:,}"}
+    cells[_KINDS[Region.S_ONLY]] = _error(run, Region.S_ONLY)
+    for region in (Region.T_ONLY, Region.BOTH, Region.NEITHER):
+        cells[_KINDS[region]] = f"{run.errors[region].value:.0%}" if region in run.errors else "-"
+    return cells | {"verdict": run.finding.words}
+
+
 def _measurement(found: Measurement) -> Iterator[Section]:
     if mdl := found.extractability:
         easier = "the shortcut" if mdl.relative_extractability < 1 else "the label"
@@ -105,50 +99,54 @@ def _measurement(found: Measurement) -> Iterator[Section]:
         "After fine-tuning",
         f"{found.model}, trained on {present.rows:,} rows in the data's own proportions "
         f"({found.protocol} protocol, seed {', '.join(map(str, found.seeds))}).",
-        ("rows with", "trained on", "held out", "error (95% interval)"),
-        tuple(
-            (_KINDS[r], f"{present.train[r]:,}", f"{found.test[r]:,}", _error(present, r))
-            for r in Region
-        ),
+        [
+            {
+                "rows with": _KINDS[region],
+                "trained on": f"{present.train[region]:,}",
+                "held out": f"{found.test[region]:,}",
+                "error (95% interval)": _error(present, region),
+            }
+            for region in Region
+        ],
     )
     if found.sweep:
-        others = (Region.T_ONLY, Region.BOTH, Region.NEITHER)
         yield Section(
             "Sweep",
             "The error on each kind of row, after training with other shares of counterexamples. "
             f"Held fixed: {found.sweep[0].rows:,} distinct training rows, the proportions among "
             "the other kinds, and the held-out rows. The rows to add assume that a share does "
             "the same at the data's full size.",
-            ("share", "rows", *map(_KINDS.__getitem__, (Region.S_ONLY, *others)), "verdict"),
-            tuple(
-                (
-                    percent(run.rate),
-                    f"{run.train[Region.S_ONLY]:,}",
-                    _error(run, Region.S_ONLY),
-                    *(f"{run.errors[r].value:.0%}" if r in run.errors else "-" for r in others),
-                    run.finding.words,
-                )
-                for run in found.sweep
-            ),
+            list(map(_sweep_row, found.sweep)),
         )
 
 
-def sections(audit: Audit) -> list[Section]:
+def sections(audit: Audit) -> Iterator[Section]:
     """The figures behind the findings."""
-    found = [_cues(audit)] if audit.findings else []
-    if audit.texts_alone:
-        found.append(_texts_alone(audit.texts_alone))
+    if audit.findings:
+        yield _cues(audit)
+    if alone := audit.texts_alone:
+        yield Section(
+            "Each text alone",
+            "A simple model of words (naive Bayes) saw one text only, and answered "
+            f"{alone[0].rows:,} held-out rows. Always giving the commonest label scores "
+            f"{alone[0].commonest_class:.0%}. A text that does clearly better gives the label away "
+            "by itself.",
+            [{"text": text.column, "accuracy (95% interval)": text.accuracy} for text in alone],
+        )
     if audit.regions and audit.examples and audit.s_only_rate is not None:
-        found.append(
-            Section(
-                "Regions",
-                f"The rows by whether they have the cue {audit.shortcut} and the class "
-                f"{audit.points_to!r}. Those with the cue but not the class are its "
-                f"counterexamples, or s-only rows: {percent(audit.s_only_rate)} of all.",
-                ("rows with", "rows", "example"),
-                tuple((_KINDS[r], f"{n:,}", audit.examples[r]) for r, n in audit.regions.items()),
-            )
+        yield Section(
+            "Regions",
+            f"The rows by whether they have the cue {audit.shortcut} and the class "
+            f"{audit.points_to!r}. Those with the cue but not the class are its "
+            f"counterexamples, or s-only rows: {percent(audit.s_only_rate)} of all.",
+            [
+                {
+                    "rows with": _KINDS[region],
+                    "rows": f"{rows:,}",
+                    "example": audit.examples[region],
+                }
+                for region, rows in audit.regions.items()
+            ],
         )
     if audit.measurement:
-        found += _measurement(audit.measurement)
-    return found
+        yield from _measurement(audit.measurement)
