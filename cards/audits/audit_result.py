@@ -4,7 +4,6 @@ from dataclasses import asdict, dataclass, replace
 from typing import Self
 
 from inductive_bias.auditing.conclusions import Conclusion
-from inductive_bias.auditing.pipeline import Inquiry
 from inductive_bias.auditing.results import Audit
 from inductive_bias.cards.audits.findings import advice, evidence, headline
 from inductive_bias.cards.audits.notes import audit_notes
@@ -19,8 +18,8 @@ class NarratedAudit(Audit):
     format_version: int = FORMAT_VERSION
 
     @classmethod
-    def of(cls, inquiry: Inquiry, conclusion: Conclusion) -> Self:
-        audit, tested = conclusion.audit, inquiry.test is not None
+    def of(cls, conclusion: Conclusion) -> Self:
+        audit, tested = conclusion.audit, conclusion.audit.test is not None
         findings = tuple(
             replace(
                 found,
@@ -29,9 +28,9 @@ class NarratedAudit(Audit):
             )
             for suspect, found in conclusion.findings.items()
         )
-        verdict = replace(audit.verdict, text=verdict_text(inquiry, conclusion))
+        verdict = replace(audit.verdict, text=verdict_text(conclusion))
         audit = replace(audit, findings=findings, verdict=verdict)
-        return cls(**vars(audit), notes=tuple(audit_notes(inquiry)))
+        return cls(**vars(audit), notes=tuple(audit_notes(conclusion.inquiry)))
 
     def to_dict(self) -> dict[str, object]:
         return asdict(self)

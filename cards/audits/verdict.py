@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from inductive_bias.auditing.conclusions import Conclusion, Ground
 from inductive_bias.auditing.evidence import Estimate, Finding, percent
-from inductive_bias.auditing.pipeline import Inquiry
 from inductive_bias.auditing.regions import twin
 from inductive_bias.auditing.results import Bracket, Measurement, Run, Verdict
 from inductive_bias.auditing.verdicts.regions import MIN_TEST_ROWS, TOLERANCE, weigh
@@ -93,10 +92,10 @@ def _of_the_sweep(verdict: Verdict, swept: Measurement, target: str | None) -> s
     )
 
 
-def verdict_text(inquiry: Inquiry, conclusion: Conclusion) -> str:
-    audit, model, subject = conclusion.audit, inquiry.model, conclusion.subject
+def verdict_text(conclusion: Conclusion) -> str:
+    inquiry, audit, model = conclusion.inquiry, conclusion.audit, conclusion.audit.model
     match conclusion.ground:
-        case Ground.SUBJECT if subject:
+        case Ground.SUBJECT if subject := conclusion.subject:
             return " ".join([headline(subject, model), *model_evidence(subject)])
         case Ground.SWEEP if audit.measurement:
             return _of_the_sweep(audit.verdict, audit.measurement, audit.points_to)

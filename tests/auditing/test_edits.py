@@ -113,3 +113,25 @@ def test_errors_that_no_edit_explains_are_put_down_to_the_cues_company(tmp_path,
     (found,) = audit(rows, classifier=model, shortcut="word:zonk", out=tmp_path).findings
     assert found.verdict == "relies"
     assert ("comes with the cue" in found.text) == reads_the_company
+
+
+@pytest.mark.parametrize("has_second_sample", [False, True])
+def test_a_cue_is_matched_against_each_row_once_among_near_duplicates(has_second_sample):
+    def with_copies(rows):
+        return rows + [row | {"text": f"{row['text']} !"} for row in rows[:100]]
+
+    table = with_copies(keyword_rows(cue="zonk", rates=(0.6, 0.1)))
+    test = with_copies(keyword_rows(cue="zonk", rates=(0.3, 0.3), seed=1)) * has_second_sample
+    asked = []
+
+    def has_cue(text):
+        asked.append(text)
+        return "zonk" in text
+
+    result = audit(table, classifier=key_reader(), test=test or None, shortcut=has_cue)
+    errors = result.findings[0].errors
+    assert sum(errors.distinct_rows.values()) < sum(errors.rows.values())
+    assert errors.rows["both"] + errors.rows["s_only"] == sum(
+        "zonk" in row["text"] for row in test or table
+    )
+    assert sorted(asked) == sorted(row["text"] for row in table + test)

@@ -63,8 +63,7 @@ def audit(
     had_a_page = is_our_page(chosen.folder / PAGE_NAME)
     if writes_page := had_a_page or not chosen.counts_only or "out" in settings:
         clear_the_way(chosen.folder)
-    inquiry = inquire(data, test, cues, found, chosen, say)
-    result = AuditResult.of(inquiry, concluded(inquiry))
+    result = AuditResult.of(concluded(inquire(data, test, cues, found, chosen, say)))
     if writes_page:
         say(f"Wrote {write_audit_page(result, chosen.folder)}")
     return result

@@ -39,6 +39,7 @@ class _Ruling(NamedTuple):
 
 
 class Conclusion(NamedTuple):
+    inquiry: Inquiry
     audit: Audit
     ground: Ground
     findings: dict[Suspect, CueFinding]
@@ -135,4 +136,4 @@ def concluded(inquiry: Inquiry) -> Conclusion:
             },
             s_only_rate=float(present_rate(about.regions)),
         )
-    return Conclusion(audit, ground, findings, subject)
+    return Conclusion(inquiry, audit, ground, findings, subject)

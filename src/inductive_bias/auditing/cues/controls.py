@@ -6,12 +6,7 @@ import numpy as np
 
 from inductive_bias.auditing.cues.base import Span
 from inductive_bias.auditing.cues.sample import Sample
-from inductive_bias.datasets_scripts.tables.words import (
-    SPACELESS_LETTER,
-    TOKEN,
-    WORD,
-    fold,
-)
+from inductive_bias.datasets_scripts.tables.words import SPACELESS_LETTER, TOKEN, WORD, fold
 
 _NEAREST = 48
 _POOL = 12

@@ -37,6 +37,7 @@ class Plan:
     train: CuedRows
     validation: HeldOut
     test: HeldOut
+    leads: list[Lead]
     findings: tuple[CueFinding, ...]
     """What the labels say of each shortcut, in the training rows and in a second sample."""
     treatments: dict[Remedy, Treatment]
@@ -46,7 +47,6 @@ class Plan:
     second: Data | None
     seen: int
     """Rows of the second sample that were left out, as training or the choice may see them."""
-    leads: list[Lead]
     unedited: dict[str, Meaning]
     """The shortcuts that carry the label."""
 
@@ -126,12 +126,12 @@ def make_plan(
         train=train,
         validation=validation,
         test=test,
+        leads=leads,
         findings=tuple(findings),
         treatments={r: r.treat(train) for r in remedies if r.name not in skipped},
         skipped=skipped,
         data=data,
         second=second,
         seen=seen,
-        leads=leads,
         unedited=unedited,
     )

@@ -106,9 +106,7 @@ class Scoreboard:
         worst = drawn.worst_region_accuracy
         low, high = min(worst.low, *(s.low for s in shares)), max(worst.high, lowest.high)
         measures = replace(
-            drawn,
-            worst_region_accuracy=Estimate(lowest.value, low, high),
-            accuracy=share_of(right),
+            drawn, worst_region_accuracy=Estimate(lowest.value, low, high), accuracy=share_of(right)
         )
         wanted, given = (
             np.bincount(classes, weights, len(rows.examples.classes.names))

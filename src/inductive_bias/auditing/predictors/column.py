@@ -5,10 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from inductive_bias.auditing.predictors.reading import Reading, are_scores
-from inductive_bias.auditing.predictors.scores import (
-    Scores,
-    scores_of_probabilities,
-)
+from inductive_bias.auditing.predictors.scores import Scores, scores_of_probabilities
 from inductive_bias.datasets_scripts.tables.examples import Classes, Examples
 from inductive_bias.datasets_scripts.tables.labels import parse_literal
 from inductive_bias.datasets_scripts.tables.numbers import read_numbers
