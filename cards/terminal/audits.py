@@ -25,9 +25,9 @@ def wrapped(text: str, indent: str = "") -> str:
 
 
 def _table(section: Section) -> list[str]:
-    rows = [
-        [plain("".join(cell[:1]) if isinstance(cell, tuple) else cell) for cell in row]
-        for row in (list(section.rows[0]), *(list(cells.values()) for cells in section.rows))
+    rows = [list(map(plain, section.rows[0]))] + [
+        [plain("".join(cell[:1]) if isinstance(cell, tuple) else cell) for cell in row.values()]
+        for row in section.rows
     ]
     taken = sum(2 + max(map(len, column)) for column in list(zip(*rows, strict=True))[:-1])
     room = max(_MIN_EXAMPLE_WIDTH, WIDTH - taken - 2)
