@@ -1,4 +1,4 @@
-"""A sample of `benchmarks/architectures.py`, one for each kind of oddity."""
+"""A sample of `benchmarks/models/architectures.py`, one for each kind of oddity."""
 
 import pytest
 from architectures import outcome
