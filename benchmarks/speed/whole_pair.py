@@ -1,6 +1,6 @@
 """Whole pairs under each preset, beside the paper's recipe on a stock `Trainer`.
 
-    OMP_NUM_THREADS=1 python benchmarks/speed/whole_pair.py [MODEL] [--pairs PAIR ...] --out EMPTY_DIR
+    OMP_NUM_THREADS=1 python benchmarks/speed/whole_pair.py [MODEL] [--pairs PAIR ...] --out NEW_DIR
 
 Every protocol has the same rates, both probes and one seed. The baseline is timed on 512 rows and
 scaled to its 50 epochs. Times are this process's CPU seconds, which other programs hardly change.
