@@ -42,7 +42,7 @@ def forget():
 def command(request, tmp_path, monkeypatch, tiny_checkpoint):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("inductive_bias.metrics.export._seed_modules_cache", lambda: None)
-    monkeypatch.setattr("inductive_bias.cards.hub.local_dataset.cache_export", lambda *_: None)
+    monkeypatch.setattr("inductive_bias.cards.hub.local_dataset.seed_cache", lambda *_: None)
     store_records(
         "results", suite_records("a") + suite_records("b", 3) * (request.param == "compare")
     )

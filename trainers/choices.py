@@ -1,7 +1,9 @@
 """A command's settings, with the options of every registered method and probe among them."""
 
-from collections.abc import Mapping
+import inspect
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from inspect import Parameter
 from typing import TypeVar
 
 from inductive_bias.errors import InputError, unknown_name
@@ -11,6 +13,7 @@ from inductive_bias.trainers.methods import METHODS, adaptation_of
 from inductive_bias.trainers.probes import PROBES, probe_of
 
 _Settings = TypeVar("_Settings", bound=ModelSettings)
+_Function = TypeVar("_Function", bound=Callable[..., object])
 
 
 def options_of(kind: type[ModelSettings]) -> dict[str, Option]:
@@ -48,3 +51,20 @@ def parse_settings(kind: type[_Settings], given: Mapping[str, object]) -> _Setti
                 "--by-layer goes with a frozen probe, such as linear, and without --layer."
             )
     return settings
+
+
+def takes(kind: type[ModelSettings]) -> Callable[[_Function], _Function]:
+    """Spell out a function's `**settings`, for `help` and for a notebook's completion."""
+
+    def spelled_out(function: _Function) -> _Function:
+        signature = inspect.signature(function)
+        *own, rest = signature.parameters.values()
+        settings = [
+            Parameter(name, Parameter.KEYWORD_ONLY, default=o.default, annotation=o.annotation)
+            for name, o in options_of(kind).items()
+            if name not in signature.parameters
+        ]
+        vars(function)["__signature__"] = signature.replace(parameters=[*own, *settings, rest])
+        return function
+
+    return spelled_out

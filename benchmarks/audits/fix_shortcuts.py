@@ -26,9 +26,9 @@ from inductive_bias.auditing.fixing.models import Models
 from inductive_bias.auditing.fixing.plan import make_plan
 from inductive_bias.auditing.fixing.results import PLAIN
 from inductive_bias.auditing.fixing.scoring import Scoreboard
-from inductive_bias.auditing.fixing.wording import label_names
 from inductive_bias.auditing.remedies.rows import CuedRows
 from inductive_bias.auditing.verdicts.intervals import mean_of
+from inductive_bias.cards.audits.fix_words import label_names
 from inductive_bias.files import write_atomically
 from inductive_bias.records import fingerprint
 from inductive_bias.settings.fix import FixSettings

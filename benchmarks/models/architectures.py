@@ -26,6 +26,8 @@ from inductive_bias.settings import ModelSettings
 from inductive_bias.sweeps.experiment import Experiment
 from inductive_bias.trainers.choices import parse_settings
 from inductive_bias.trainers.encoding import texts_of
+from inductive_bias.trainers.learners.course import Course
+from inductive_bias.trainers.learners.labelled import LabelledRows
 from inductive_bias.trainers.models.checkpoints import quiet_transformers
 from inductive_bias.trainers.models.sources import first_line
 from inductive_bias.trainers.probes import PROBES
@@ -58,7 +60,9 @@ def check(folder, method):
     settings |= {"epochs": 1, "learning_rate": 1e-2, "out": Path(folder, "out")}
     experiment = Experiment(parse_settings(ModelSettings, settings | METHODS[method]))
     (task,) = experiment.finetune_tasks("letters", "1", 0, Splits(ROWS, (), ()), [0])
-    trainer = experiment.runner.recipe.trainer(task.job, ROWS, warmup_steps=0)
+    trainer = experiment.runner.recipe.learner(
+        Course(task.job, LabelledRows.of(ROWS)), warmup_steps=0
+    )
     before = trainer.logits(texts_of(ROWS))
     head = experiment.checkpoint.fresh(0, frozen=method == "lora").head
     for name, weight in trainer.model.named_parameters():
@@ -67,7 +71,7 @@ def check(folder, method):
     trainer.train()
     together = trainer.logits(texts_of(ROWS))
     alone = torch.cat([trainer.logits(texts_of([row])) for row in ROWS])
-    assert not trainer.diverged, f"{method} diverged"
+    assert not trainer.course.curve.diverged, f"{method} diverged"
     assert not torch.equal(before, together), f"{method} did not reach the text stack"
     moved = (alone - together).abs().max() / together.abs().max()
     assert moved < 1e-3, f"a batch moves the scores by {moved:.0e} of their size"

@@ -19,6 +19,8 @@ from inductive_bias.rows import Region, Row, Splits
 from inductive_bias.settings import ModelSettings
 from inductive_bias.sweeps.experiment import Experiment
 from inductive_bias.trainers.choices import parse_settings
+from inductive_bias.trainers.learners.course import Course
+from inductive_bias.trainers.learners.labelled import LabelledRows
 from inductive_bias.trainers.memory import peak_bytes
 from inductive_bias.trainers.models.checkpoints import quiet_transformers
 
@@ -52,7 +54,7 @@ def peak(way, folder, count):
     settings |= {"out": folder, "gradient_checkpointing": way == "checkpointing"}
     experiment = Experiment(parse_settings(ModelSettings, settings))
     (task,) = experiment.finetune_tasks("letters", "1", 0, Splits(rows, (), ()), [0])
-    experiment.runner.recipe.trainer(task.job, rows).train()
+    experiment.runner.recipe.learner(Course(task.job, LabelledRows.of(rows))).train()
     return peak_bytes()
 
 

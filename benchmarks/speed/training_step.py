@@ -17,6 +17,8 @@ from inductive_bias.datasets_scripts.splits import task_splits
 from inductive_bias.rows import Splits
 from inductive_bias.settings import ModelSettings
 from inductive_bias.sweeps.experiment import Experiment
+from inductive_bias.trainers.learners.course import Course
+from inductive_bias.trainers.learners.labelled import LabelledRows
 from inductive_bias.trainers.models.checkpoints import Checkpoint, quiet_transformers
 
 PRESETS = ("paper", "standard", "quick")
@@ -39,7 +41,9 @@ def our_trainer(checkpoint, model, preset, rows, epochs):
     settings = ModelSettings(model=model, preset=preset)
     experiment = Experiment(settings).variant(settings, checkpoint)
     (task,) = experiment.finetune_tasks("timed", "1", 0, Splits(rows, (), ()), seeds=[0])
-    return experiment.runner.recipe.trainer(task.job, rows, num_train_epochs=epochs)
+    return experiment.runner.recipe.learner(
+        Course(task.job, LabelledRows.of(rows)), num_train_epochs=epochs
+    )
 
 
 def print_profile(trainer):

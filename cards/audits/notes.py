@@ -67,11 +67,12 @@ def on_seen_rows(seen: int) -> Iterator[str]:
         yield f"The model was not tested on {seen:,} test rows that it may have seen."
 
 
-def on_truncation(cut: Portion | None, remedy: str = "See --max-length.") -> Iterator[str]:
+def on_truncation(cut: Portion | None, *, in_a_pipeline: bool = False) -> Iterator[str]:
+    own_limit = "The pipeline's own max_length sets that, up to the model's limit."
     if cut and cut.rows:
         yield (
             f"{cut.rows:,} of the {cut.of:,} rows were truncated to what the model reads, which "
-            f"may have cut a cue off. {remedy}"
+            f"may have cut a cue off. {own_limit if in_a_pipeline else 'See --max-length.'}"
         )
 
 
@@ -96,7 +97,7 @@ def _on_trained(trained: Trained, data: Data, test: Data | None) -> Iterator[str
                 f"The classifier was run on a random {tried.rows:,} of the {len(sample.examples):,}"
                 f" rows of {sample.examples.table.source}. --classifier-rows raises that."
             )
-    yield from trained.notes
+    yield from on_truncation(trained.truncated, in_a_pipeline=not trained.is_checkpoint)
     yield from _on_labels(trained.matching)
     yield (
         "If the classifier was trained on any of these rows, they flatter it: its accuracy is too "

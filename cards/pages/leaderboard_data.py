@@ -134,7 +134,7 @@ def _smallest_rival(table: Table) -> int | None:
 def _dataset(name: str) -> list[str | None]:
     """A user's own pair has no dataset to give it a title."""
     known = DATASETS.get(name)
-    return [wording.plain(name), known and wording.plain(known.short_title or known.title)]
+    return [wording.plain(name), wording.plain(known.short_title or known.title) if known else None]
 
 
 def _table_pair(table: Table, place: int) -> Values:

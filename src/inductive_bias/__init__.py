@@ -31,6 +31,8 @@ if TYPE_CHECKING:
     from inductive_bias.cards.terminal.results import ProbeResults, RunResults
     from inductive_bias.cards.terminal.setups import SetupResults
     from inductive_bias.cards.terminal.validations import ValidationResults
+    from inductive_bias.datasets_scripts.pairs import Dataset, Pair, Sizes
+    from inductive_bias.datasets_scripts.registry import register_dataset
     from inductive_bias.rows import Region
     from inductive_bias.settings import Option
     from inductive_bias.trainers.methods import register_method
@@ -46,6 +48,7 @@ __all__ = [
     "AuditResult",
     "Classifier",
     "ComparisonResult",
+    "Dataset",
     "DryRun",
     "FixResult",
     "InputError",
@@ -53,6 +56,7 @@ __all__ = [
     "Method",
     "OperationError",
     "Option",
+    "Pair",
     "Predictions",
     "ProbeKind",
     "ProbeResults",
@@ -62,6 +66,7 @@ __all__ = [
     "RegionTrainerConfig",
     "RunResults",
     "SetupResults",
+    "Sizes",
     "Submission",
     "ValidationResults",
     "__version__",
@@ -75,6 +80,7 @@ __all__ = [
     "probe",
     "push",
     "region_metrics",
+    "register_dataset",
     "register_method",
     "register_probe",
     "remedy_loss",
@@ -87,50 +93,38 @@ __all__ = [
 
 # Imported on first use, so that `ib --help` and reading results never wait for torch.
 _HOMES = {
-    "AuditResult": "cards.terminal.audits",
-    "ComparisonResult": "cards.terminal.comparisons",
-    "DryRun": "cards.terminal.dry_run",
-    "InterventionResults": "cards.terminal.interventions",
-    "Predictions": "cards.terminal.predictions",
-    "ProbeResults": "cards.terminal.results",
-    "RunResults": "cards.terminal.results",
-    "SetupResults": "cards.terminal.setups",
-    "ValidationResults": "cards.terminal.validations",
-    "Pushed": "cards.hub.contents",
-    "Submission": "cards.hub.submission",
-    "submit": "api.submit",
-    "Method": "trainers.methods.base",
-    "ProbeKind": "trainers.probes.base",
-    "Option": "settings",
-    "register_method": "trainers.methods",
-    "register_probe": "trainers.probes",
-    "Classifier": "trainers.saved_models",
-    "RegionTrainer": "trainers.region_trainer",
-    "RegionTrainerConfig": "trainers.regions.config",
-    "region_metrics": "trainers.regions.reporting",
-    "Region": "rows",
-    "load_classifier": "trainers.saved_models",
-    "audit": "api.audit",
-    "fix": "api.fix",
-    "remedy_loss": "api.fix",
-    "FixResult": "cards.terminal.fixes",
-    "compare": "api.compare",
-    "leaderboard": "api.leaderboard",
-    "intervene": "api.intervene",
-    "predict": "api.predict",
-    "probe": "api.probe",
-    "push": "api.push",
-    "report": "api.report",
-    "run": "api.run",
-    "setup": "api.setup",
-    "validate": "api.validate",
+    "api.fix": "fix remedy_loss",
+    "cards.hub.contents": "Pushed",
+    "cards.hub.submission": "Submission",
+    "cards.terminal.audits": "AuditResult",
+    "cards.terminal.comparisons": "ComparisonResult",
+    "cards.terminal.dry_run": "DryRun",
+    "cards.terminal.fixes": "FixResult",
+    "cards.terminal.interventions": "InterventionResults",
+    "cards.terminal.predictions": "Predictions",
+    "cards.terminal.results": "ProbeResults RunResults",
+    "cards.terminal.setups": "SetupResults",
+    "cards.terminal.validations": "ValidationResults",
+    "datasets_scripts.pairs": "Dataset Pair Sizes",
+    "datasets_scripts.registry": "register_dataset",
+    "rows": "Region",
+    "settings": "Option",
+    "trainers.methods": "register_method",
+    "trainers.methods.base": "Method",
+    "trainers.probes": "register_probe",
+    "trainers.probes.base": "ProbeKind",
+    "trainers.region_trainer": "RegionTrainer",
+    "trainers.regions.config": "RegionTrainerConfig",
+    "trainers.regions.reporting": "region_metrics",
+    "trainers.saved_models": "Classifier load_classifier",
 }
 
 
 def __getattr__(name: str) -> object:
-    if name not in _HOMES:
+    if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    home = next((home for home, names in _HOMES.items() if name in names.split()), f"api.{name}")
+    return getattr(import_module(f"{__name__}.{home}"), name)
 
 
 def __dir__() -> list[str]:

@@ -1,14 +1,43 @@
 """The errors that reach users as a message, not a traceback."""
 
+import re
 from collections.abc import Iterable
+from contextvars import ContextVar
 from difflib import get_close_matches
 
+on_command_line = ContextVar("on_command_line", default=False)
 
-class InputError(ValueError):
+_FLAG = re.compile(
+    r"""`[^`]*`|(?<!\w)'[^']*'(?!\w)|"[^"]*"  # Commands and users' text stay as they are.
+    |(?<![^\s(])--(?P<name>[a-z][a-z-]*)(?![\w/])
+    (?:\ [A-Z]{3,}\b  # a placeholder
+      |(?:(?<=method)|(?<=probe))\ (?!(?:has|to|and|or)\b)(?P<kind>\w+)
+      |\ (?P<choice>bf16|fp32|target|spurious|class|missing|none)\b)?""",
+    re.VERBOSE,
+)
+
+
+def _as_argument(found: re.Match[str]) -> str:
+    if not found["name"]:
+        return found[0]
+    name = "folders" if found["name"] == "from" else found["name"].replace("-", "_")
+    value = found["kind"] or found["choice"]
+    return f'`{name}="{value}"`' if value else f"`{name}`"
+
+
+class _Message(Exception):
+    """It is written with the command line's flags. In Python it names the arguments."""
+
+    def __str__(self) -> str:
+        message = super().__str__()
+        return message if on_command_line.get() else _FLAG.sub(_as_argument, message)
+
+
+class InputError(_Message, ValueError):
     """Bad input. The message names the cause and the fix. Exit status 2."""
 
 
-class OperationError(RuntimeError):
+class OperationError(_Message, RuntimeError):
     """Good input, but the work failed, as an upload can. Exit status 1."""
 
 

@@ -42,7 +42,7 @@ def script(monkeypatch):
             experiment=experiment,
             name="scripted",
             on_regions=lambda splits, rate, seed: at(rate),
-            on_classes=lambda train, validation, seed: at(0),
+            on_classes=lambda train, validation, seed, regions: at(0),
         )
         module = SimpleNamespace(Finetunes=lambda *_: finetunes)
         monkeypatch.setitem(sys.modules, "inductive_bias.auditing.finetunes.training", module)

@@ -52,7 +52,7 @@ def test_features_come_back_in_row_order(experiment, splits):
 def test_a_control_token_in_a_sentence_is_text(experiment, kind, token):
     encoder = experiment(kind).encoder
     control = encoder.tokenizer.convert_tokens_to_ids(token)
-    plain, marked = encoder.encode([("the aunt", None), (f"the {token} aunt", None)])
+    plain, marked = encoder.encode([("the aunt",), (f"the {token} aunt",)])
     assert encoder.tokenizer(f"the {token} aunt").input_ids.count(control) > plain.ids.count(
         control
     )
@@ -62,7 +62,7 @@ def test_a_control_token_in_a_sentence_is_text(experiment, kind, token):
 
 def test_long_texts_are_cut_counted_and_keep_their_answer_cue(experiment):
     encoder = experiment("gpt2", method="text_to_text", max_length=12).encoder
-    short, long = encoder.encode([("The",), ("The aunt " * 40, None)])
+    short, long = encoder.encode([("The",), ("The aunt " * 40,)])
     assert (short.truncated, long.truncated, len(long.ids)) == (False, True, 12)
     assert encoder.tokenizer.decode(long.ids).endswith("\nAnswer:")
 

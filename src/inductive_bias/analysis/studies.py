@@ -9,7 +9,7 @@ from statistics import fmean
 from typing import TypeVar
 
 from inductive_bias.analysis.data_versions import generations, is_superseded
-from inductive_bias.datasets_scripts.registry import PAIRS
+from inductive_bias.datasets_scripts.registry import BUILT_IN, PAIRS
 from inductive_bias.metrics.regions import (
     F_REGIONS,
     MAX_BOTH_ERROR,
@@ -295,7 +295,7 @@ def ids_of(studies: Sequence[Study]) -> list[str]:
 def _on_the_latest_rows(by_seed: Mapping[int, _Record]) -> tuple[_Record, ...]:
     """Releases differ in the sizes that they take from a user's pair. Those never pool."""
     records = [record for _, record in sorted(by_seed.items())]
-    if records and records[0].job.pair not in PAIRS:
+    if records and records[0].job.pair.partition("/")[0] not in BUILT_IN:
         latest = max(records, key=lambda record: record.provenance.finished_at)
         return tuple(r for r in records if r.job.data_hash == latest.job.data_hash)
     return tuple(records)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence, Sized
 from pathlib import Path
+from typing import Unpack
 
 from inductive_bias.auditing.conclusions import concluded
 from inductive_bias.auditing.cues import Shortcuts, parse_cues
@@ -11,9 +12,11 @@ from inductive_bias.cards.pages.audit_report import PAGE_NAME, clear_the_way, wr
 from inductive_bias.cards.pages.rendering import is_our_page
 from inductive_bias.cards.terminal.audits import AuditResult, say
 from inductive_bias.settings.audit import AuditSettings
-from inductive_bias.trainers.choices import parse_settings
+from inductive_bias.settings.keywords import AuditKeywords
+from inductive_bias.trainers.choices import parse_settings, takes
 
 
+@takes(AuditSettings)
 def audit(
     data: object,
     model: str | Path | None = None,
@@ -25,7 +28,7 @@ def audit(
     shortcut: Shortcuts | None = None,
     label_map: Mapping[object, object] | Sequence[str] | None = None,
     rates: float | Sequence[float] | None = None,
-    **settings: object,
+    **settings: Unpack[AuditKeywords],
 ) -> AuditResult:
     """Find the cues that give the label away in `data`, and whether a model relies on them.
 

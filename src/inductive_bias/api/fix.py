@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Unpack
 
 from inductive_bias.auditing.cues import Cue, Shortcuts, parse_cues
 from inductive_bias.auditing.fixing.labelling import read_unlabelled
@@ -15,7 +15,8 @@ from inductive_bias.cards.terminal.fixes import FixDryRun, FixResult
 from inductive_bias.errors import InputError
 from inductive_bias.settings.audit import AuditSettings
 from inductive_bias.settings.fix import FixSettings
-from inductive_bias.trainers.choices import parse_settings
+from inductive_bias.settings.keywords import FixKeywords
+from inductive_bias.trainers.choices import parse_settings, takes
 
 if TYPE_CHECKING:
     from inductive_bias.auditing.remedies.losses import RemedyLoss
@@ -27,6 +28,7 @@ def _cues(shortcut: Shortcuts | None) -> tuple[Cue, ...]:
     return cues
 
 
+@takes(FixSettings)
 def fix(
     data: object,
     model: str | Path | None = None,
@@ -35,7 +37,7 @@ def fix(
     test: object = None,
     unlabelled: object = None,
     positive: str | float | None = None,
-    **settings: object,
+    **settings: Unpack[FixKeywords],
 ) -> FixResult | FixDryRun:
     """Fine-tune `model` on `data` with each remedy, and keep the best one that clearly helps.
 
@@ -49,7 +51,7 @@ def fix(
         settings: Those of `ib fix --help`, such as `out`, `remedies`, `max_loss` or `dry_run`.
     """
     named = {"model": model or "", "positive": None if positive is None else str(positive)}
-    chosen = parse_settings(FixSettings, named | settings)
+    chosen = parse_settings(FixSettings, {**named, **settings})
     check_trainable(chosen)
     check_folder(chosen.folder, [data, test, unlabelled, chosen.model, chosen.vectors])
     plan = make_plan(data, test, _cues(shortcut), chosen)

@@ -1,17 +1,22 @@
 """Is the link causal? Teach a model one feature, and see whether it then needs less evidence."""
 
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Unpack
 
 from inductive_bias.files import check_writable
 from inductive_bias.settings import InterveneSettings
-from inductive_bias.trainers.choices import parse_settings
+from inductive_bias.settings.keywords import InterveneKeywords
+from inductive_bias.trainers.choices import parse_settings, takes
 
 if TYPE_CHECKING:
     from inductive_bias.cards.terminal.dry_run import DryRun
     from inductive_bias.cards.terminal.interventions import InterventionResults
 
 
-def intervene(model: str, **settings: object) -> "InterventionResults | DryRun":
+@takes(InterveneSettings)
+def intervene(
+    model: str | Path, **settings: Unpack[InterveneKeywords]
+) -> "InterventionResults | DryRun":
     """Measure each pair with no lesson, after the lesson, and after its shuffled control.
 
     The settings are the flags of `ib intervene`, with underscores.

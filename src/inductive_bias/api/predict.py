@@ -1,17 +1,20 @@
 """Forecast what fine-tuning would find, from the probes alone."""
 
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Unpack
 
 from inductive_bias.files import check_writable
 from inductive_bias.settings import BUILT_IN_MODELS, PredictSettings
-from inductive_bias.trainers.choices import parse_settings
+from inductive_bias.settings.keywords import PredictKeywords
+from inductive_bias.trainers.choices import parse_settings, takes
 
 if TYPE_CHECKING:
     from inductive_bias.cards.terminal.dry_run import DryRun
     from inductive_bias.cards.terminal.predictions import Predictions
 
 
-def predict(model: str, **settings: object) -> "Predictions | DryRun":
+@takes(PredictSettings)
+def predict(model: str | Path, **settings: Unpack[PredictKeywords]) -> "Predictions | DryRun":
     """Forecast each pair's average F and evidence needed, from a fit to stored results.
 
     The settings are the flags of `ib predict`, with underscores.

@@ -1,17 +1,20 @@
 """The probes alone: how extractable each feature is, before any fine-tuning on the task."""
 
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Unpack
 
 from inductive_bias.files import check_writable
 from inductive_bias.settings import ProbeSettings
-from inductive_bias.trainers.choices import parse_settings
+from inductive_bias.settings.keywords import ProbeKeywords
+from inductive_bias.trainers.choices import parse_settings, takes
 
 if TYPE_CHECKING:
     from inductive_bias.cards.terminal.dry_run import DryRun
     from inductive_bias.cards.terminal.results import ProbeResults
 
 
-def probe(model: str, **settings: object) -> "ProbeResults | DryRun":
+@takes(ProbeSettings)
+def probe(model: str | Path, **settings: Unpack[ProbeKeywords]) -> "ProbeResults | DryRun":
     """Measure MDL(s) and MDL(t). The settings are the flags of `ib probe`, with underscores."""
     chosen = parse_settings(ProbeSettings, {"model": model, **settings})
 

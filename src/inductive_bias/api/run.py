@@ -1,17 +1,22 @@
 """The main job: probe a checkpoint, fine-tune it at each rate, and compare the two."""
 
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Unpack
 
 from inductive_bias.files import check_writable
 from inductive_bias.settings import RunSettings
-from inductive_bias.trainers.choices import parse_settings
+from inductive_bias.settings.keywords import RunKeywords
+from inductive_bias.trainers.choices import parse_settings, takes
 
 if TYPE_CHECKING:
     from inductive_bias.cards.terminal.dry_run import DryRun
     from inductive_bias.cards.terminal.results import RunResults
 
 
-def run(model: str, *, trainer: type | None = None, **settings: object) -> "RunResults | DryRun":
+@takes(RunSettings)
+def run(
+    model: str | Path, *, trainer: type | None = None, **settings: Unpack[RunKeywords]
+) -> "RunResults | DryRun":
     """Measure `model`'s inductive bias. The settings are the flags of `ib run`, with underscores.
 
     `trainer` is a subclass of `RegionTrainer` to fine-tune with, whose results get their own row.

@@ -10,10 +10,12 @@ from inductive_bias.auditing.finetunes.fresh import Fresh, finetune_afresh
 from inductive_bias.auditing.finetunes.sampling import Pools
 from inductive_bias.auditing.predictors.base import Predictor
 from inductive_bias.auditing.predictors.trained import Trained, try_trained
+from inductive_bias.auditing.regions import by_region
 from inductive_bias.auditing.results import Measurement
 from inductive_bias.auditing.survey import Survey, Suspect, survey
 from inductive_bias.auditing.trials import Trial
 from inductive_bias.auditing.verdicts.regions import Lack, lacks
+from inductive_bias.datasets_scripts.tables.examples import Mask
 from inductive_bias.errors import InputError
 from inductive_bias.rows import Region
 from inductive_bias.settings.audit import AuditSettings
@@ -52,8 +54,11 @@ def _afresh(
     """The sweep is about one cue: the gravest that the model can see."""
     examples, parts, suspects = inquiry.data.examples, inquiry.data.parts, inquiry.survey.suspects
     main = next((suspect for suspect in suspects if suspect.column is None), suspects[0])
-    target = examples.members(examples.classes.names.index(main.finding.points_to))
-    pools, regions = Pools.of(examples, parts, target, main.has), main.finding.regions
+
+    def target(suspect: Suspect) -> Mask:
+        return examples.members(examples.classes.names.index(suspect.finding.points_to))
+
+    pools, regions = Pools.of(examples, parts, target(main), main.has), main.finding.regions
     lacking = lacks(regions, pools)
     editable = len(parts.test) and any(s.cue.editor(inquiry.survey.sample) for s in suspects)
     if lacking and not editable and (len(suspects) == 1 or not len(parts.test)):
@@ -64,7 +69,8 @@ def _afresh(
     if settings.rates and not two_classes:
         raise InputError("--rates sweeps one class against the rest. Name it with --positive.")
     swept = (pools, regions) if two_classes and not lacking and named < 2 else None
-    fresh = finetune_afresh(inquiry.data, inquiry.test, swept, settings, say)
+    masks = (mask for s in suspects for mask in by_region(target(s), s.has).values())
+    fresh = finetune_afresh(inquiry.data, inquiry.test, swept, masks, settings, say)
     return replace(inquiry, fresh=fresh, main=main if swept else None, lacks=lacking)
 
 

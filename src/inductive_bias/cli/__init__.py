@@ -6,8 +6,10 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from types import ModuleType
 
-from inductive_bias.errors import InputError, OperationError
+from inductive_bias.cli.sweeps import SWEEPS, Sweep
+from inductive_bias.errors import InputError, OperationError, on_command_line
 from inductive_bias.version import __version__
 
 COMMANDS = {
@@ -27,6 +29,10 @@ COMMANDS = {
 }
 
 
+def _command(name: str) -> ModuleType | Sweep:
+    return SWEEPS.get(name) or import_module(f"{__name__}.{name}")
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     parser = argparse.ArgumentParser(
@@ -40,14 +46,15 @@ def main(argv: Sequence[str] | None = None) -> int:
         # Abbreviations are off: a flag added later must not break a script that relied on one.
         command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         if words[:1] == [name]:
-            import_module(f"{__name__}.{name}").add_arguments(command)
+            _command(name).add_arguments(command)
     args = parser.parse_args(words)
     name = vars(args).pop("command")
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A console that lacks a character must not cost the user the result.
         sys.stdout.reconfigure(errors="backslashreplace")
+    was_on_command_line = on_command_line.set(True)
     try:
-        status = int(import_module(f"{__name__}.{name}").main(args))
+        status = int(_command(name).main(args))
         sys.stdout.flush()
         return status
     except BrokenPipeError:
@@ -61,3 +68,5 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print(f"\nib {name}: interrupted. Finished work is kept.", file=sys.stderr)
         return 130
+    finally:
+        on_command_line.reset(was_on_command_line)

@@ -8,8 +8,7 @@ from contextlib import redirect_stdout
 from typing import Protocol
 
 from inductive_bias.launcher import launcher_rank
-from inductive_bias.settings import ModelSettings, Option, flag_name
-from inductive_bias.trainers.choices import options_of
+from inductive_bias.settings import Option, flag_name
 
 
 class Result(Protocol):
@@ -36,13 +35,6 @@ def add_options(parser: argparse.ArgumentParser, options: Mapping[str, Option]) 
             default=argparse.SUPPRESS,
             help=text,
         )
-
-
-def add_sweep_arguments(parser: argparse.ArgumentParser, settings: type[ModelSettings]) -> None:
-    options = options_of(settings)
-    parser.add_argument("model", metavar="MODEL", help=options.pop("model").help)
-    add_options(parser, options)
-    parser.add_argument("--json", action="store_true", help="print the results as JSON")
 
 
 def print_sweep(function: Callable[..., Result], args: argparse.Namespace) -> int:

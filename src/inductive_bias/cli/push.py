@@ -9,7 +9,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "what",
         nargs="+",
         metavar="WHAT",
-        help="datasets (or one of sva, npi, gap, toy), metric, models, results, leaderboard, "
+        help="datasets (or a dataset's name), metric, models, results, leaderboard, "
         "or the file of a pair of your own",
     )
     parser.add_argument(

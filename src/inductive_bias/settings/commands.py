@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from inductive_bias.errors import InputError
-from inductive_bias.records.jobs import PROBE_FIELDS
+from inductive_bias.records.jobs import ALGORITHM_VERSION, PROBE_FIELDS
 from inductive_bias.settings.model import BUILT_IN_MODELS, ModelSettings
 from inductive_bias.settings.options import flag_name, option
-from inductive_bias.settings.presets import DEFAULT_FROZEN_PROBE, PRESETS
+from inductive_bias.settings.presets import DEFAULT_FROZEN_PROBE, PRESETS, Preset
 from inductive_bias.settings.suites import SUITE_NAMES, suite_named
 
 _LONGEST_NAME = 80
@@ -25,6 +25,7 @@ class SweepSettings(ModelSettings):
         str,
         "such as sva/lexical, a dataset, natural, all, or your own .py file or table",
         many=True,
+        path=True,
     )
     shard: str | None = option(
         None, str, "run one of N shares of the jobs; count from 0 or from 1", metavar="I/N"
@@ -96,6 +97,10 @@ class RunSettings(SweepSettings):
         if given.get("suite") is None:
             return {}
         suite = suite_named(str(cls.declared()["suite"].check("suite", given["suite"])))
+        if suite.protocol.algorithm_version != ALGORITHM_VERSION:
+            raise InputError(
+                f"This release trains in another way than {suite.id}. Use a later suite."
+            )
         for name in _FIXED_BY_A_SUITE:
             value = given.get(name)
             agrees = name == "preset" and value == suite.protocol.name
@@ -104,11 +109,7 @@ class RunSettings(SweepSettings):
                     f"The suite {suite.id} fixes the pairs, rates and protocol, so it cannot go "
                     f"with {flag_name(name)}. Leave one of the two out."
                 )
-        return {
-            "preset": suite.protocol.name,
-            "pairs": tuple(suite.pairs),
-            "rates": suite.rates,
-        }
+        return {"preset": suite.protocol.name, "pairs": tuple(suite.pairs), "rates": suite.rates}
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -118,8 +119,12 @@ class RunSettings(SweepSettings):
             raise InputError("--private has an effect only with --push-to-hub NAMESPACE.")
 
     @property
+    def chosen_preset(self) -> Preset:
+        return suite_named(self.suite).preset if self.suite else super().chosen_preset
+
+    @property
     def chosen_rates(self) -> tuple[float, ...]:
-        return tuple(sorted(self.rates or PRESETS[self.preset].rates))
+        return tuple(sorted(self.rates or self.chosen_preset.rates))
 
 
 @dataclass(frozen=True, kw_only=True)

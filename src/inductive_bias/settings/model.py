@@ -6,7 +6,7 @@ from typing import ClassVar
 from inductive_bias.errors import InputError
 from inductive_bias.records import OptionValues, Protocol
 from inductive_bias.settings.options import Option, Settings, option
-from inductive_bias.settings.presets import PRESETS
+from inductive_bias.settings.presets import PRESETS, Preset
 
 BUILT_IN_MODELS = ("lstm", "glove-lstm")
 PRECISIONS = ("auto", "fp32", "bf16")
@@ -61,16 +61,20 @@ class ModelSettings(Settings):
             raise InputError("--vectors has an effect only with the model glove-lstm.")
 
     @property
+    def chosen_preset(self) -> Preset:
+        return PRESETS[self.preset]
+
+    @property
     def probe_kind(self) -> str:
-        return (self.probe or PRESETS[self.preset].probe).replace("-", "_")
+        return (self.probe or self.chosen_preset.probe).replace("-", "_")
 
     @property
     def chosen_seeds(self) -> tuple[int, ...]:
-        return self.seeds or PRESETS[self.preset].seeds
+        return self.seeds or self.chosen_preset.seeds
 
     @property
     def protocol(self) -> Protocol:
-        named = PRESETS[self.preset].protocol
+        named = self.chosen_preset.protocol
         given = {
             "max_epochs": self.epochs,
             "learning_rate": self.learning_rate,

@@ -29,6 +29,13 @@ class Option:
     metavar: str | None = None
     path: bool = False
 
+    @property
+    def annotation(self) -> str:
+        """The type of what `check` accepts."""
+        one = f"Literal{list(self.choices)}" if self.choices else self.kind.__name__
+        one += " | PathLike[str]" * self.path
+        return one + f" | Iterable[{one}]" * self.many + " | None" * (self.default is None)
+
     def check(self, name: str, value: object) -> OptionValue:
         """The value in its one spelling, so that equal settings give equal keys."""
         if not self.many:

@@ -27,7 +27,7 @@ from inductive_bias.records import (
 from inductive_bias.records.store import Store
 from inductive_bias.rows import Feature, Row, Splits, content_hash
 from inductive_bias.settings import ModelSettings
-from inductive_bias.settings.presets import LSTM_LEARNING_RATE, PRESETS
+from inductive_bias.settings.presets import LSTM_LEARNING_RATE
 from inductive_bias.sweeps.choices import Choices
 from inductive_bias.sweeps.claims import claimed
 from inductive_bias.trainers.devices import Team, release_memory
@@ -132,7 +132,7 @@ class Experiment:
         return other
 
     def learning_rate(self, adaptation: Adaptation) -> float:
-        preset, checkpoint = PRESETS[self.settings.preset], self.checkpoint
+        preset, checkpoint = self.settings.chosen_preset, self.checkpoint
         usual = preset.learning_rate
         if checkpoint.config.is_encoder_decoder:
             usual = preset.encoder_decoder_learning_rate

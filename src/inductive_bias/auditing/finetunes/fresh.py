@@ -1,6 +1,6 @@
 """Fine-tune a checkpoint on the table's training rows, and have it answer held-out ones."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from inductive_bias.auditing.data import Data, unseen
@@ -16,7 +16,7 @@ from inductive_bias.auditing.finetunes.sampling import (
 from inductive_bias.auditing.predictors.matching import Answers
 from inductive_bias.auditing.predictors.scores import NotFiniteError, scores_of_probabilities
 from inductive_bias.auditing.trials import Trial
-from inductive_bias.datasets_scripts.tables.examples import Examples, Texts
+from inductive_bias.datasets_scripts.tables.examples import Examples, Mask, Texts
 from inductive_bias.settings.audit import AuditSettings
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ class Fresh(NamedTuple):
     """Of the tested rows. A sweep has a count of its own."""
 
 
-def _trial(classifier: "FreshClassifier", examples: Examples) -> Trial:
+def _trial(classifier: "Scorer", examples: Examples) -> Trial:
     def ask(rows: Sequence[Texts]) -> Answers:
         probabilities = classifier.probabilities(rows)
         scores = scores_of_probabilities(probabilities, None, examples.classes.multi_label)
@@ -52,6 +52,7 @@ def finetune_afresh(
     data: Data,
     test: Data | None,
     swept: tuple[Pools, Counts] | None,
+    regions_of_cues: Iterable[Mask],
     settings: AuditSettings,
     say: Callable[[str], None],
 ) -> Fresh:
@@ -74,7 +75,8 @@ def finetune_afresh(
         cap = settings.train_rows or max(cap, ROWS_A_CLASS * len(examples.classes.names))
         train = examples.take(parts.train[:cap])
         validation, rows = examples.take(parts.validation[:MAX_VALIDATION_ROWS]), len(train)
-        classifiers = [finetunes.on_classes(train, validation, seed) for seed in seeds]
+        masks = [mask[parts.train[:cap]] for mask in regions_of_cues]
+        classifiers = [finetunes.on_classes(train, validation, seed, masks) for seed in seeds]
         texts = list(zip(*tested.texts, strict=True))
         truncated = Portion(classifiers[0].count_truncated(texts), len(texts))
     trained = Portion(rows, len(parts.train))

@@ -100,7 +100,7 @@ class Finetunes:
         train: Examples,
         validation: Examples,
         seed: int,
-        regions: Sequence[Mask] = (),
+        regions: Sequence[Mask],
         weights: Floats | None = None,
         offsets: Floats | None = None,
     ) -> Scorer:

@@ -29,7 +29,7 @@ class Outcome:
     failed: dict[str, str]
     """The error that left each of these remedies without a model."""
     training: Training
-    classifier: FreshClassifier
+    classifier: Scorer
     """The chosen remedy's, or else the plain one."""
     truncated: Portion
     """Of the test rows."""

@@ -26,9 +26,8 @@ class Predictor(ABC):
     @abstractmethod
     def scores(self, rows: Sequence[Texts]) -> Scores: ...
 
-    def notes(self, rows: Sequence[Texts]) -> list[str]:
-        """What the user should know about how it read these rows."""
-        return []
+    def count_truncated(self, rows: Sequence[Texts]) -> int:
+        return 0
 
 
 def plain_inputs(rows: Sequence[Texts]) -> list[str | Texts]:

@@ -9,14 +9,6 @@ from inductive_bias.datasets_scripts.tables.examples import Classes, Texts
 from inductive_bias.settings.audit import AuditSettings
 
 
-def truncation_notes(cut: int, rows: int, remedy: str = "See --max-length.") -> list[str]:
-    note = (
-        f"{cut:,} of the {rows:,} rows were truncated to what the model reads, which may have cut "
-        f"a cue off. {remedy}"
-    )
-    return [note] if cut else []
-
-
 class CheckpointPredictor(Predictor):
     IS_CHECKPOINT = True
 
@@ -36,5 +28,5 @@ class CheckpointPredictor(Predictor):
             network.probabilities(rows), network.labels, network.multi_label
         )
 
-    def notes(self, rows: Sequence[Texts]) -> list[str]:
-        return truncation_notes(self._network.count_truncated(rows), len(rows))
+    def count_truncated(self, rows: Sequence[Texts]) -> int:
+        return self._network.count_truncated(rows)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from inductive_bias.auditing.predictors.base import Predictor, users_code
-from inductive_bias.auditing.predictors.checkpoint import truncation_notes
 from inductive_bias.auditing.predictors.reading import Reading
 from inductive_bias.auditing.predictors.scores import Scores
 from inductive_bias.datasets_scripts.tables.examples import Classes, Texts
@@ -44,9 +43,8 @@ class PipelinePredictor(Predictor):
             output = self._pipeline(rows)
         return self._reading.read(output, len(rows))
 
-    def notes(self, rows: Sequence[Texts]) -> list[str]:
-        remedy = "The pipeline's own max_length sets that, up to the model's limit."
-        return truncation_notes(self._pipeline.count_truncated(rows), len(rows), remedy)
+    def count_truncated(self, rows: Sequence[Texts]) -> int:
+        return self._pipeline.count_truncated(rows)
 
 
 class ZeroShotPredictor(Predictor):

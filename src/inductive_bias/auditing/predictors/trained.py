@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from inductive_bias.auditing.data import Data
-from inductive_bias.auditing.evidence import ModelSummary
+from inductive_bias.auditing.evidence import ModelSummary, Portion
 from inductive_bias.auditing.predictors.base import Predictor
 from inductive_bias.auditing.predictors.column import column_scores
 from inductive_bias.auditing.predictors.matching import Matcher, Matching
@@ -22,8 +22,8 @@ class Trained(NamedTuple):
     trials: list[Trial]
     """The independent rows of the table, then those of the second sample."""
     matching: Matching
-    notes: list[str]
-    """The predictor's own."""
+    truncated: Portion | None
+    is_checkpoint: bool
 
 
 def _tried_rows(data: Data, most: int) -> tuple[Examples, Indices]:
@@ -46,9 +46,10 @@ def try_trained(
         name, ask = predictor.name, lambda rows: matcher.answers(predictor.scores(rows))
         tried = [_tried_rows(sample, settings.classifier_rows) for sample in samples]
         texts = [row for examples, _ in tried for row in zip(*examples.texts, strict=True)]
-        scores, notes = predictor.scores(texts), predictor.notes(texts)
+        scores = predictor.scores(texts)
+        cut = Portion(predictor.count_truncated(texts), len(texts))
     else:
-        column, ask, notes = data.examples.table.name(str(settings.predictions)), None, []
+        column, ask, cut = data.examples.table.name(str(settings.predictions)), None, None
         name = f"the classifier behind “{column}”"
         tried = [(sample.examples, sample.parts.independent) for sample in samples]
         scores = column_scores([rows for rows, _ in tried], column, settings.label_separator)
@@ -65,4 +66,6 @@ def try_trained(
     accuracy, *of_test = (whole.accuracy for whole in wholes)
     mistakes = trials[-1].mistakes(trials[-1].wrong)
     summary = ModelSummary(name, None, accuracy, next(iter(of_test), None), mistakes)
-    return Trained(summary, trials, matcher.matching, notes)
+    return Trained(
+        summary, trials, matcher.matching, cut, bool(predictor and predictor.IS_CHECKPOINT)
+    )

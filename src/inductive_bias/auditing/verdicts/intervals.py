@@ -6,9 +6,10 @@ from statistics import fmean
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.stats import binomtest, sem, t
+from scipy.stats import binomtest
 
 from inductive_bias.auditing.evidence import Estimate
+from inductive_bias.metrics.intervals import mean_interval
 
 
 def wilson(mistakes: int, rows: int) -> Estimate:
@@ -29,9 +30,7 @@ def difference(first: Estimate, second: Estimate) -> Estimate:
 
 
 def mean_of(values: NDArray[np.float64]) -> Estimate:
-    mean, error = float(values.mean()), float(sem(values))
-    low, high = t.interval(0.95, len(values) - 1, mean, error) if error else (mean, mean)
-    return Estimate(mean, float(low), float(high))
+    return Estimate(float(values.mean()), *mean_interval(values.tolist()))
 
 
 def complement(share: Estimate) -> Estimate:
