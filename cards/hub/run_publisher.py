@@ -60,7 +60,7 @@ class RunPublisher:
             command += ["--private"] if self._private else []
             raise OperationError(
                 f"{error} Every result is safe in {self._store.folder}. "
-                f"To upload the rest, run: {shell_command(command)}"
+                f"To upload the rest, run `{shell_command(command)}`"
             ) from None
 
     def _upload(self, attempts: int) -> None:

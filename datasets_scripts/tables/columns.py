@@ -79,7 +79,7 @@ def _infer_label(table: Table, free: Sequence[str], text_is_named: bool) -> str:
     if not named and not numbered and label_key(label) in label_keys(table.column(label)):
         raise InputError(
             f"{table.source} seems to have no header: its first row has the label {label!r}. "
-            "Pass --no-header to `ib audit`. If that is the column's name, pass --label."
+            "Pass --no-header to an audit. If that is the column's name, pass --label."
         )
     return label
 

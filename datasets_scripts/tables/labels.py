@@ -86,7 +86,7 @@ def _split(cells: Collection[str], separator: str | None, column: str) -> dict[s
         ]:
             raise InputError(
                 f"Column {column!r} holds {min(shown)[:60]!r}, which may be several labels. Pass "
-                f"--label-separator {shell_word(mark)} to `ib audit` to split such cells, or "
+                f"`--label-separator {shell_word(mark)}` to an audit to split such cells, or "
                 "--label-separator none if each is one class."
             )
     return {cell: [cell] for cell in cells if cell}
@@ -107,7 +107,7 @@ def _missing(keys: set[str], minus_one: str | None, column: str) -> set[str]:
     if len(others) > 1 and not any(key.startswith("-") for key in others):
         raise InputError(
             f"Column {column!r} holds -1 beside {', '.join(sorted(others)[:5]):.100}. In Hub data "
-            "sets, -1 marks a row with no label. Pass --minus-one missing to `ib audit` to leave "
+            "sets, -1 marks a row with no label. Pass --minus-one missing to an audit to leave "
             "those rows out, or --minus-one class if it is a class."
         )
     return missing

@@ -1,14 +1,18 @@
 """The errors that reach users as a message, not a traceback."""
 
+import json
 import re
+import shlex
 from collections.abc import Iterable
+from contextlib import suppress
 from contextvars import ContextVar
 from difflib import get_close_matches
 
 on_command_line = ContextVar("on_command_line", default=False)
 
 _FLAG = re.compile(
-    r"""`[^`]*`|(?<!\w)'[^']*'(?!\w)|"[^"]*"  # Commands and users' text stay as they are.
+    r"""`(?P<whole>--[^`]*)`  # a flag with its values, quoted for a shell
+    |`[^`]*`|(?<!\w)'[^']*'(?!\w)|"[^"]*"  # Commands and users' text stay as they are.
     |(?<![^\s(])--(?P<name>[a-z][a-z-]*)(?![\w/])
     (?:\ [A-Z]{3,}\b  # a placeholder
       |(?:(?<=method)|(?<=probe))\ (?!(?:has|to|and|or)\b)(?P<kind>\w+)
@@ -18,11 +22,14 @@ _FLAG = re.compile(
 
 
 def _as_argument(found: re.Match[str]) -> str:
-    if not found["name"]:
+    name, values = found["name"], [v for v in (found["kind"], found["choice"]) if v]
+    with suppress(ValueError):  # It is no flag with values, or a backtick in them cut it short.
+        name, *values = shlex.split((found["whole"] or "")[2:])
+    if not name:
         return found[0]
-    name = "folders" if found["name"] == "from" else found["name"].replace("-", "_")
-    value = found["kind"] or found["choice"]
-    return f'`{name}="{value}"`' if value else f"`{name}`"
+    name = "folders" if name == "from" else name.replace("-", "_")
+    given = json.dumps(values if len(values) != 1 else values[0], ensure_ascii=False)
+    return f"`{name}={given}`" if values else f"`{name}`"
 
 
 class _Message(Exception):

@@ -71,7 +71,7 @@ def test_a_hub_commit_and_a_built_in_model_pass_and_so_does_a_run_that_diverged(
 
 
 def test_one_run_can_be_submitted_from_a_folder_whose_others_fail(honest, tmp_path):
-    with pytest.raises(OperationError, match="--run NAME"):
+    with pytest.raises(OperationError, match="`run`"):
         check(tmp_path, honest + of_model(honest, "my-folder", "f" * 16))
     assert "acme/model: 0." in str(check(tmp_path, run="model"))
 

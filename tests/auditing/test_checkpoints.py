@@ -94,7 +94,7 @@ def test_weights_of_format_1_open():
 
 
 def test_a_checkpoint_without_a_trained_head_is_refused(tiny_checkpoint):
-    with pytest.raises(InputError, match=r"no trained classifier.*--model"):
+    with pytest.raises(InputError, match=r"no trained classifier.*`model`"):
         audit(rows(), classifier=tiny_checkpoint())
 
 

@@ -113,11 +113,11 @@ def test_na_is_a_missing_label_among_numbers_and_a_class_among_words():
 def test_columns_are_inferred_only_when_one_choice_fits():
     data = {"id": list(range(7)), "Review": TEXTS, "stars": LABELS}
     assert (count(data).data.text_columns, count(data).data.label_column) == (("Review",), "stars")
-    with pytest.raises(InputError, match=r"'Review', 'title'\. Name it with --text"):
+    with pytest.raises(InputError, match=r"'Review', 'title'\. Name it with `text`"):
         count(data | {"title": TEXTS})
     with pytest.raises(InputError, match=r"'stars', 'shop'\. Name it with --label"):
         count(data | {"shop": LABELS})
-    with pytest.raises(InputError, match="Name it with --text"):
+    with pytest.raises(InputError, match="Name it with `text`"):
         count({"id": data["id"], "label": LABELS})
 
 

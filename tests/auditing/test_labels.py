@@ -18,7 +18,7 @@ def count(labels, **options):
 
 def test_minus_one_is_asked_about_unless_it_is_plainly_a_class():
     labels = [1, 1, 1, 0, 0, 0, 0, -1, -1]
-    with pytest.raises(InputError, match="--minus-one missing"):
+    with pytest.raises(InputError, match='minus_one="missing"'):
         count(labels, positive=1)
     missing = count(labels, positive=1, minus_one="missing")
     assert (counts(missing), missing.data.dropped["no_label"]) == (RIGHT, 2)
@@ -41,14 +41,14 @@ def test_a_row_may_have_several_labels_or_none():
     assert counts(count(lists, positive="joy")) == RIGHT
     assert counts(count(list(map(str, lists)), positive="joy")) == RIGHT
     joined = [";".join(labels) or "fear" for labels in lists]
-    with pytest.raises(InputError, match="--label-separator ';'"):
+    with pytest.raises(InputError, match='label_separator=";"'):
         count(joined, positive="joy")
     assert counts(count(joined, positive="joy", label_separator=";")) == RIGHT
 
 
 def test_a_file_without_a_header_is_read_with_the_flag_that_the_message_names():
     Path("bare.tsv").write_text("\n".join(map("{}\t{}".format, TEXTS, ["pos"] * 3 + ["neg"] * 4)))
-    with pytest.raises(InputError, match="--no-header"):
+    with pytest.raises(InputError, match="`no_header`"):
         audit("bare.tsv", counts_only=True)
     assert (
         counts(audit("bare.tsv", shortcut="word:great", counts_only=True, no_header=True)) == RIGHT

@@ -1,6 +1,7 @@
 """A classifier's own decision is its answer, by whichever route it is given."""
 
 import json
+import re
 
 import numpy as np
 import pandas as pd
@@ -115,15 +116,13 @@ def test_another_order_that_fits_far_better_stops_the_audit_with_its_map(positiv
 
     with pytest.raises(InputError, match="another order, with 100% of the rows") as refusal:
         accuracy(rows, in_sorted_order, positive=positive)
-    better, same = (
-        part.split(".")[0].split() for part in str(refusal.value).split("--label-map")[1:]
-    )
+    better, same = map(json.loads, re.findall("`label_map=(.*?)`", str(refusal.value)))
     assert accuracy(rows, in_sorted_order, positive=positive, label_map=better) == 1
     assert accuracy(rows, in_sorted_order, positive=positive, label_map=same) < 0.5
 
 
 def test_a_probability_of_the_other_class_stops_the_audit():
-    with pytest.raises(InputError, match="--positive neg"):
+    with pytest.raises(InputError, match='positive="neg"'):
         accuracy(ROWS, lambda texts: [0.1 if a == "pos" else 0.9 for a in key_reader()(texts)])
 
 

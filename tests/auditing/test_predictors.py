@@ -44,12 +44,12 @@ def test_every_form_of_answer_gives_one_result_from_a_function_or_a_column(form)
 @pytest.mark.parametrize(
     ("classes", "answers", "message"),
     [
-        (("neg", "pos"), (0, 1), "--label-map 0=CLASS 1=CLASS"),
-        (("neg", "pos"), ("LABEL_0", "LABEL_1"), "--label-map LABEL_0=CLASS LABEL_1=CLASS"),
-        (("ham", "spam"), (0.2, 0.7), "--positive"),
-        (("ham", "spam"), ([0.2, 0.8], [0.6, 0.4]), "--label-map"),
-        ((1, 2, 3), (0, 1, 2), "--label-map 0=CLASS 1=CLASS 2=CLASS"),
-        ((0, 1, 5), ("LABEL_0", "LABEL_1", "LABEL_2"), "--label-map LABEL_0=CLASS"),
+        (("neg", "pos"), (0, 1), 'label_map=."0=CLASS", "1=CLASS".`'),
+        (("neg", "pos"), ("LABEL_0", "LABEL_1"), '"LABEL_0=CLASS", "LABEL_1=CLASS"'),
+        (("ham", "spam"), (0.2, 0.7), "`positive`"),
+        (("ham", "spam"), ([0.2, 0.8], [0.6, 0.4]), "`label_map"),
+        ((1, 2, 3), (0, 1, 2), '"0=CLASS", "1=CLASS", "2=CLASS"'),
+        ((0, 1, 5), ("LABEL_0", "LABEL_1", "LABEL_2"), "label_map=.*LABEL_0=CLASS"),
         (("neg", "pos"), ("pos", ""), "no prediction for 30 of the rows, first in data row 2"),
         (("neg", "pos"), (-3.5, 20.5), "neither labels nor probabilities"),
     ],

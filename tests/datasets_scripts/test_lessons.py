@@ -47,5 +47,5 @@ def test_the_control_keeps_the_sentences_and_loses_the_labels():
 
 
 def test_a_pair_without_words_has_no_built_in_lesson():
-    with pytest.raises(InputError, match="--data"):
+    with pytest.raises(InputError, match="`data`"):
         built_in_lesson(PAIRS["toy/first_last"], Feature.TARGET, rows=40)

@@ -68,6 +68,8 @@ def short_lean(monkeypatch, tmp_path):
     lean = PRESETS["lean"]
     protocol = replace(lean.protocol, max_epochs=1, skipping=None, **sizes)
     monkeypatch.setitem(PRESETS, "lean", replace(lean, protocol=protocol))
+    for name in ("core", "core@1"):
+        monkeypatch.setitem(SUITES, name, replace(SUITES[name], preset=PRESETS["lean"]))
     monkeypatch.chdir(tmp_path)
 
 

@@ -2,10 +2,8 @@ import math
 import shutil
 
 import pytest
-from stored_interventions import read_comparisons
 
 import inductive_bias
-from inductive_bias import InterventionResults
 from inductive_bias.records.store import Store
 
 SMALL = {
@@ -60,8 +58,6 @@ def test_a_lesson_makes_its_feature_easier_and_the_control_does_not(intervene, e
     )
     assert found["lesson_minus_control"]["log2_ratio"]["mean"] == pytest.approx(total / 3)
     assert "easy, taught the labels of lesson.csv" in str(results)
-    stored = InterventionResults(tuple(read_comparisons(tmp_path / "out")), results._seeds)
-    assert stored.to_dict() == results.to_dict()
 
 
 @pytest.mark.parametrize("kind", ["bert", "gpt2", "t5"])

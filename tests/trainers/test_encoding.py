@@ -84,4 +84,4 @@ def test_the_boundary_between_two_texts_is_kept(experiment, kind):
 
 def test_a_label_word_of_several_tokens_is_refused(experiment):
     with pytest.raises(InputError, match="'zqzqzq' is not one token"):
-        experiment("gpt2", method="text_to_text", label_words=["no", "zqzqzq"])
+        experiment("gpt2", method="text_to_text", label_words=["no", "zqzqzq"]).scorer()

@@ -19,11 +19,11 @@ def core_entries():
 
 
 def real_rows(entry):
-    return fmean(record.result.rows_trained for record in entry.finetunes)
+    return fmean(record.result.rows_trained for record in entry.study.finetunes)
 
 
 def usual_rows(entry):
-    job = entry.finetunes[0].job
+    job = entry.study.finetunes[0].job
     return TRAIN_ROWS * epochs_of(job, Outlook.USUAL) * share_not_skipped(job, Outlook.USUAL)
 
 

@@ -14,6 +14,7 @@ from transformers.trainer_utils import TrainOutput
 from inductive_bias.trainers.encoding import Text
 from inductive_bias.trainers.learners.course import Course
 from inductive_bias.trainers.models.half_storage import widened_again_for_backward
+from inductive_bias.trainers.regions.curve import LearningCurve
 from inductive_bias.trainers.scorer import Scorer
 from inductive_bias.trainers.speed.frozen_layers import FrozenBottom
 
@@ -39,6 +40,7 @@ class Learner(Trainer):
         learner.course, learner._start = course, start
         learner._bottom = FrozenBottom(learner.model)
         learner.remove_callback(PrinterCallback)
+        learner.remove_callback(LearningCurve)
         learner.add_callback(course.curve)
         learner.add_callback(course.cool_down)
         # Processes that share a batch must not share their dropout masks.

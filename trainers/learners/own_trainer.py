@@ -13,7 +13,6 @@ from inductive_bias.trainers.learners.base import Learner
 from inductive_bias.trainers.learners.course import Step
 from inductive_bias.trainers.readout import logits_of
 from inductive_bias.trainers.region_trainer import RegionTrainer
-from inductive_bias.trainers.regions.curve import LearningCurve
 from inductive_bias.trainers.regions.examples import Columns, Examples
 
 
@@ -22,10 +21,6 @@ class _OwnTrainer(Learner, RegionTrainer):
 
     The course follows them from the model's side: it reads the logits, and weights their gradient.
     """
-
-    @property
-    def _curve(self) -> LearningCurve:
-        return self.course.curve
 
     def _collate(self, step: Step) -> object:
         self._step, examples = step, cast(Examples, self.train_dataset)

@@ -184,7 +184,7 @@ def test_a_run_outlives_a_failing_hub_and_names_the_command_that_finishes_it(
     assert failed.stdout == "every job ran\n"
     assert files_of(results) == before
 
-    ib(*shlex.split(failed.stderr.rpartition("run: ib ")[2]))
+    ib(*shlex.split(failed.stderr.rpartition("run `ib ")[2].partition("`")[0]))
     assert records_on(hub) == records_in(results)
     assert "model.safetensors" in hub.repos[model].files
 
@@ -264,9 +264,9 @@ def test_only_our_own_outdated_files_are_removed(tmp_path):
     ("what", "namespace", "with_folder", "message"),
     [
         ("result", "acme", True, "Did you mean 'results'"),
-        ("results", "acme", False, "--from"),
+        ("results", "acme", False, "`folders`"),
         ("mine.csv", "acme", False, "no file"),
-        ("metric", "acme", True, "--from is for"),
+        ("metric", "acme", True, "`folders` is for"),
         ("models", "acme", True, "--save-models"),
         ("results", "acme/repo", True, "no namespace"),
         ("results", "..", True, "no namespace"),

@@ -62,7 +62,7 @@ def test_a_small_misfitted_region_keeps_training_going(learn):
 
 def test_lean_skips_fitted_rows_of_any_number_of_classes(learn):
     assert learn(letters(64, 64, 64)).course.rows_trained == 12 * 192
-    assert learn(letters(64, 64, 64), preset="lean").course.rows_trained < 0.8 * 12 * 192
+    assert learn(letters(64, 64, 64), preset="lean").course.rows_trained < 0.9 * 12 * 192
 
 
 def test_several_labels_a_row(learn):

@@ -97,7 +97,7 @@ def test_missing_weights_are_refused_not_left_random(experiment, folder):
     weights = load_file(folder / "model.safetensors")
     save_file({k: v for k, v in weights.items() if ".1." not in k}, folder / "model.safetensors")
     with pytest.raises(InputError, match=r"lacks 16 weights"):
-        experiment(model=folder)
+        experiment(model=folder).scorer()
 
 
 @pytest.mark.parametrize(
@@ -114,7 +114,7 @@ def test_a_broken_folder_names_its_fault(experiment, folder, pattern, content, c
     for path in folder.glob(pattern):
         path.unlink() if content is None else path.write_text(content)
     with pytest.raises(InputError, match=cause):
-        experiment(model=folder)
+        experiment(model=folder).scorer()
 
 
 @pytest.mark.parametrize("config", ["ViTConfig", "WhisperConfig", "Wav2Vec2Config", "ResNetConfig"])
@@ -162,4 +162,4 @@ def test_remote_code_runs_only_when_trusted(folder, tmp_path, ib):
 )
 def test_settings_that_do_not_suit_the_model_fail_before_any_job(experiment, settings, cause):
     with pytest.raises(InputError, match=cause):
-        experiment(**settings)
+        experiment(**settings).scorer()

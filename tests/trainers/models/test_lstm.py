@@ -26,9 +26,7 @@ def glove_lstm(folder, text=VECTORS, name="vectors.txt"):
 
 @pytest.fixture(scope="module")
 def symbolic():
-    return build_lstm(
-        "lstm",
-    )
+    return build_lstm("lstm", None)
 
 
 def test_each_symbol_is_its_own_token(symbolic):
@@ -150,8 +148,6 @@ def test_a_stock_trainer_teaches_it_contains_1(tmp_path):
 
 def test_wrong_names_and_stray_vectors_are_refused():
     with pytest.raises(InputError, match="Did you mean 'glove-lstm'"):
-        build_lstm(
-            "glove_lstm",
-        )
+        build_lstm("glove_lstm", None)
     with pytest.raises(InputError, match="glove-lstm"):
         build_lstm("lstm", "vectors.txt")

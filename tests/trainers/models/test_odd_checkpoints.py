@@ -23,7 +23,7 @@ def test_a_git_lfs_pointer_is_named(experiment, copied):
     folder = copied("bert")
     (folder / "model.safetensors").write_text("version https://git-lfs.github.com/spec/v1\n")
     with pytest.raises(InputError, match="git lfs pull"):
-        experiment(model=folder)
+        experiment(model=folder).scorer()
 
 
 def test_a_pad_token_past_the_embeddings_is_replaced_and_a_word_is_named(
@@ -100,7 +100,7 @@ def test_adding_lora_widens_each_matrix_only_for_trial_passes(
 
 
 def test_too_little_memory_names_the_flags_that_help():
-    with pytest.raises(OperationError, match="--method lora"):
+    with pytest.raises(OperationError, match='method="lora"'):
         memory.require_memory(1e15, "Loading it")
     with (
         pytest.raises(OperationError, match="--gradient-checkpointing"),

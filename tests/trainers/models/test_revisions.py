@@ -10,7 +10,7 @@ import inductive_bias
 PROBE = {"pairs": "npi/lexical", "preset": "quick", "probe_rows": 64}
 PROBE_REVISIONS = f"""
 import json, inductive_bias
-found = [inductive_bias.probe("acme/lm", revision=r, **{PROBE}) for r in ("step1000",)]
+found = [inductive_bias.probe("acme/lm", revision=r, **{PROBE}) for r in ("step1000", None)]
 print(json.dumps([each.to_dict() for each in found]))
 """
 

@@ -114,7 +114,7 @@ def test_a_broken_file_is_refused_with_the_cause(tmp_path, fault):
 def test_a_missing_file_and_a_folder_are_refused(tmp_path):
     with pytest.raises(InputError, match=r"nowhere\.txt: No such file"):
         load_word_vectors(tmp_path / "nowhere.txt")
-    with pytest.raises(InputError, match="--vectors FILE"):
+    with pytest.raises(InputError, match="`vectors`"):
         load_word_vectors(tmp_path)
 
 
@@ -126,7 +126,7 @@ def offline_cache(tmp_path, monkeypatch):
 
 
 def test_without_the_hub_the_message_names_the_flag(offline_cache):
-    with pytest.raises(InputError, match=r"stanfordnlp/glove.*--vectors FILE"):
+    with pytest.raises(InputError, match=r"stanfordnlp/glove.*`vectors`"):
         load_word_vectors()
 
 

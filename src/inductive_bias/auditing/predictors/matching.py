@@ -106,7 +106,7 @@ class Matcher:
         example = " ".join(shell_word(f"{label[:40]}=CLASS") for label in labels[:3])
         return InputError(
             f"Cannot tell which classes the classifier's labels {shown(labels)} are. The table "
-            f"has {listed(self._classes.counts)}. Say so with --label-map {example}"
+            f"has {listed(self._classes.counts)}. Say so with `--label-map {example}`"
             f"{' ...' if len(labels) > 3 else '.'}{advice}"
         )
 

@@ -51,8 +51,8 @@ def _check_order(scores: Scores, truth: Indices, matcher: Matcher, classes: Clas
         same = shell_command(f"{label}={old}" for label, old, _ in moved if old)
         raise InputError(
             f"The classifier's labels fit the table far better in another order, with {gain}. "
-            f"If that order is meant, pass --label-map {better}. If the classifier really is that "
-            f"wrong, pass --label-map {same}."
+            f"If that order is meant, pass `--label-map {better}`. If the classifier really is "
+            f"that wrong, pass `--label-map {same}`."
         )
 
 
@@ -71,7 +71,7 @@ def _check_one_output(scores: Scores, is_its_class: Mask, other: str | None) -> 
     if other and (gain := _far_better(right, ~right, truth)):
         raise InputError(
             f"The classifier's one probability fits the table far better as that of {other!r}, "
-            f"with {gain}. Name the class that it is of, as in --positive {shell_word(other)}."
+            f"with {gain}. Name the class that it is of, as in `--positive {shell_word(other)}`."
         )
 
 
