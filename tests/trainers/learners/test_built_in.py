@@ -1,4 +1,6 @@
+import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -81,3 +83,10 @@ def test_a_finished_sweep_is_named_and_read_without_the_weights(
     assert inductive_bias.run(tiny_checkpoint(), **settings).to_dict() == first.to_dict()
     with pytest.raises(pytest.fail.Exception):
         inductive_bias.run(tiny_checkpoint(), seeds=1, **settings)
+
+
+def test_a_padding_choice_of_format_1_is_followed(experiment, splits, tmp_path):
+    assert not experiment().job(splits).equal_lengths
+    (kept,) = (tmp_path / "out" / "padding").glob("*.json")
+    shutil.copy(Path(__file__).parents[2] / "sweeps/fixtures/padding_v1.json", kept)
+    assert experiment().job(splits).equal_lengths
