@@ -6,7 +6,6 @@ import pytest
 from audit_rows import ScriptedExperiment
 
 from inductive_bias.auditing.finetunes import fresh
-from inductive_bias.auditing.predictors.matching import Answers
 from inductive_bias.auditing.predictors.scores import scores_of_probabilities
 from inductive_bias.auditing.trials import Trial
 from inductive_bias.rows import Region, Row
@@ -36,7 +35,7 @@ def script(monkeypatch):
             rows = zip(zip(*examples.texts, strict=True), examples.positive, strict=True)
             yes = np.array([answer(*row, model.rate) for row in rows], float)
             scores = scores_of_probabilities(np.column_stack([1 - yes, yes]), None, False)
-            return Trial(examples, Answers(scores.chosen, scores.probabilities), None)
+            return Trial(examples, scores, None)
 
         finetunes = SimpleNamespace(
             experiment=experiment,

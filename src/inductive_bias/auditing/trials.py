@@ -10,7 +10,7 @@ from scipy.sparse import vstack
 
 from inductive_bias.auditing.cues import Cue
 from inductive_bias.auditing.evidence import Accuracy, Marked, Mistake
-from inductive_bias.auditing.predictors.matching import Answers
+from inductive_bias.auditing.predictors.scores import Scores
 from inductive_bias.auditing.verdicts.intervals import share_of
 from inductive_bias.datasets_scripts.tables.examples import (
     Examples,
@@ -20,7 +20,7 @@ from inductive_bias.datasets_scripts.tables.examples import (
     row_codes,
 )
 
-Ask = Callable[[Sequence[Texts]], Answers]
+Ask = Callable[[Sequence[Texts]], Scores]
 
 MISTAKES_SHOWN = 3
 _CONTEXT_CHARACTERS = 110
@@ -30,11 +30,15 @@ _MAX_EXCERPT_CHARACTERS = 320
 @dataclass(frozen=True)
 class Trial:
     examples: Examples
-    answers: Answers
+    answers: Scores
     ask: Ask | None
     """`None` where the answers came in a column."""
     whole: "Trial | None" = None
     """Where these rows stand for groups of near-duplicates: every row."""
+
+    @classmethod
+    def of(cls, examples: Examples, ask: Ask) -> "Trial":
+        return cls(examples, ask(list(zip(*examples.texts, strict=True))), ask)
 
     def distinct(self, rows: Indices) -> "Trial":
         whole = self if len(rows) < len(self.examples) else None

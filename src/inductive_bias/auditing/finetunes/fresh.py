@@ -1,6 +1,7 @@
 """Fine-tune a checkpoint on the table's training rows, and have it answer held-out ones."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from inductive_bias.auditing.data import Data, unseen
@@ -13,10 +14,9 @@ from inductive_bias.auditing.finetunes.sampling import (
     Pools,
     present_rate,
 )
-from inductive_bias.auditing.predictors.matching import Answers
 from inductive_bias.auditing.predictors.scores import NotFiniteError, scores_of_probabilities
 from inductive_bias.auditing.trials import Trial
-from inductive_bias.datasets_scripts.tables.examples import Examples, Mask, Texts
+from inductive_bias.datasets_scripts.tables.examples import Examples, Mask
 from inductive_bias.settings.audit import AuditSettings
 
 if TYPE_CHECKING:
@@ -40,12 +40,8 @@ class Fresh(NamedTuple):
 
 
 def _trial(classifier: "Scorer", examples: Examples) -> Trial:
-    def ask(rows: Sequence[Texts]) -> Answers:
-        probabilities = classifier.probabilities(rows)
-        scores = scores_of_probabilities(probabilities, None, examples.classes.multi_label)
-        return Answers(scores.chosen, scores.probabilities)
-
-    return Trial(examples, ask(list(zip(*examples.texts, strict=True))), ask)
+    read = partial(scores_of_probabilities, labels=None, independent=examples.classes.multi_label)
+    return Trial.of(examples, lambda rows: read(classifier.probabilities(rows)))
 
 
 def finetune_afresh(

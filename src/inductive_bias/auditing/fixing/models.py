@@ -9,11 +9,9 @@ from inductive_bias.auditing.finetunes.training import Finetunes
 from inductive_bias.auditing.fixing.plan import Plan
 from inductive_bias.auditing.fixing.refit import Layer, fit_layer, last_layer, put_layer
 from inductive_bias.auditing.fixing.results import Training
-from inductive_bias.auditing.predictors.matching import Answers
-from inductive_bias.auditing.predictors.scores import scores_of_probabilities
+from inductive_bias.auditing.predictors.scores import Scores, finite, scores_of_probabilities
 from inductive_bias.auditing.remedies.base import Floats, Treatment
-from inductive_bias.auditing.trials import Trial
-from inductive_bias.datasets_scripts.tables.examples import Examples, Indices, Texts
+from inductive_bias.datasets_scripts.tables.examples import Indices, Texts
 from inductive_bias.errors import InputError
 from inductive_bias.settings.fix import FixSettings
 from inductive_bias.trainers.devices import release_memory
@@ -38,15 +36,11 @@ class Model:
         shape = (len(rows), len(self.classifier.labels))
         return np.array([self._known[texts] for texts in rows]).reshape(shape)
 
-    def ask(self, rows: Sequence[Texts]) -> Answers:
-        scores = scores_of_probabilities(self.probabilities(rows), self.classifier.labels, False)
-        return Answers(scores.chosen, scores.probabilities)
+    def ask(self, rows: Sequence[Texts]) -> Scores:
+        return scores_of_probabilities(self.probabilities(rows), self.classifier.labels, False)
 
     def classes(self, rows: Sequence[Texts]) -> Indices:
-        return np.asarray(self.ask(rows).chosen @ np.arange(len(self.classifier.labels)))
-
-    def trial(self, examples: Examples) -> Trial:
-        return Trial(examples, self.ask(list(zip(*examples.texts, strict=True))), self.ask)
+        return np.asarray(finite(self.probabilities(rows)).argmax(axis=1))
 
 
 class Models:

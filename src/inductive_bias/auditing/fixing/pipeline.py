@@ -13,6 +13,7 @@ from inductive_bias.auditing.fixing.results import PLAIN, Reliance, Training
 from inductive_bias.auditing.fixing.scoring import Scoreboard
 from inductive_bias.auditing.predictors.scores import NotFiniteError
 from inductive_bias.auditing.remedies.rows import CuedRows
+from inductive_bias.auditing.trials import Trial
 from inductive_bias.auditing.verdicts.judging import judged
 from inductive_bias.datasets_scripts.tables.examples import Indices
 from inductive_bias.errors import OperationError
@@ -39,7 +40,7 @@ class Outcome:
 def _verdicts(plan: Plan, model: Model, held_out: HeldOut) -> list[CueFinding]:
     """The audit's own tests, on the written rows."""
     rows = held_out.as_written.rows
-    trial, places = model.trial(rows.examples), rows.examples.table_rows
+    trial, places = Trial.of(rows.examples, model.ask), rows.examples.table_rows
     return [
         judged(found, shortcut.cue, shortcut.editor, [trial], places[has])
         for found, shortcut, has in zip(plan.findings, rows.shortcuts, rows.has.T, strict=True)

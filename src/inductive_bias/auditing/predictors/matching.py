@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -12,7 +11,6 @@ from inductive_bias.auditing.predictors.scores import Scores
 from inductive_bias.datasets_scripts.tables.examples import (
     AFFIRMATIVE,
     Classes,
-    Indices,
     column_mask,
     incidence,
 )
@@ -22,16 +20,6 @@ from inductive_bias.shell import shell_word
 
 _PLACEHOLDER = re.compile(r"label_(\d+)")
 _SHORTEST_ABBREVIATION = 3
-
-
-class Answers(NamedTuple):
-    """Rows by the audit's classes. An answer that is none of them leaves its row empty."""
-
-    chosen: csr_array
-    probabilities: csr_array
-
-    def take(self, rows: Indices) -> "Answers":
-        return Answers(self.chosen[rows], self.probabilities[rows])
 
 
 @dataclass
@@ -187,10 +175,10 @@ class Matcher:
             self._read = places[-1:] if len(classes.names) == 2 else places
             self.matching.thresholded = [classes.names[place] for place in self._read]
 
-    def _thresholded(self, scores: Scores, merge: csr_array) -> Answers:
+    def _thresholded(self, scores: Scores, merge: csr_array) -> Scores:
         """One class a row: the likeliest that has a yes, or else the only one with no output."""
         chances, votes = scores.probabilities.toarray(), scores.chosen.toarray()
-        shape = (len(chances), len(self._classes.names))
+        names, shape = self._classes.names, (len(chances), len(self._classes.names))
         probabilities, yes = np.zeros(shape), np.zeros(shape, bool)
         for place in self._read:
             own = column_mask(merge, place)
@@ -199,9 +187,10 @@ class Matcher:
         if len(others := np.setdiff1d(np.arange(shape[1]), self._read)) == 1:
             chosen[:, others[0]] = ~yes.any(axis=1)
             probabilities[:, others[0]] = 1 - probabilities.max(axis=1)
-        return Answers(csr_array(chosen.astype(np.int32)), csr_array(probabilities))
+        return Scores(names, csr_array(probabilities), csr_array(chosen.astype(np.int32)))
 
-    def answers(self, scores: Scores) -> Answers:
+    def answers(self, scores: Scores) -> Scores:
+        """Under the audit's classes. An answer that is none of them leaves its row empty."""
         if not self._settled:
             self._settle_on(scores)
         classes, named = self._classes, map(self.class_of, scores.labels)
@@ -216,4 +205,4 @@ class Matcher:
             yes, chance = column_mask(chosen, 1), probabilities[:, [1]].toarray()
             chosen = csr_array(np.stack([~yes, yes], axis=1).astype(np.int32))
             probabilities = csr_array(np.hstack([1 - chance, chance]))
-        return Answers(chosen, probabilities)
+        return Scores(classes.names, probabilities, chosen)

@@ -1,4 +1,4 @@
-"""A classifier's answers to some rows, under its own labels."""
+"""A classifier's answers to some rows, under its own labels or the table's classes."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
