@@ -1,14 +1,14 @@
 """A PEFT adapter that someone else trained, in a folder or on the Hub."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self, cast
+from typing import Self, TypeVar, cast
 
 from peft import PeftConfig, PeftModel, load_peft_weights
-from transformers import AutoConfig, PreTrainedConfig, PreTrainedModel, PreTrainedTokenizerBase
+from transformers import PreTrainedModel
 
 from inductive_bias.errors import InputError
-from inductive_bias.trainers.models.checkpoints import load_tokenizer
 from inductive_bias.trainers.models.sources import (
     Source,
     find_source,
@@ -17,6 +17,7 @@ from inductive_bias.trainers.models.sources import (
     named_failure,
 )
 
+_Loaded = TypeVar("_Loaded")
 _PREFIX = "base_model.model."
 _WHOLE_WEIGHTS = ("model.safetensors", "model.safetensors.index.json", "pytorch_model.bin")
 
@@ -50,21 +51,11 @@ class Adapter:
         except InputError as error:
             raise InputError(f"The adapter {self.name} needs its base model. {error}") from error
 
-    def config(self) -> PreTrainedConfig | None:
-        """Where one was saved with the adapter, it names the classes."""
-        if not model_file(self.location, "config.json", self.revision):
+    def own(self, filename: str, load: Callable[..., _Loaded]) -> _Loaded | None:
+        """A config or a tokenizer that was saved with it. Such a config names the classes."""
+        if not model_file(self.location, filename, self.revision):
             return None
-        config: PreTrainedConfig = AutoConfig.from_pretrained(
-            self.location, revision=self.revision, trust_remote_code=self.trust_remote_code
-        )
-        return config
-
-    def tokenizer(self) -> PreTrainedTokenizerBase | None:
-        if not model_file(self.location, "tokenizer_config.json", self.revision):
-            return None
-        return load_tokenizer(
-            self.location, revision=self.revision, trust_remote_code=self.trust_remote_code
-        )
+        return load(self.location, revision=self.revision, trust_remote_code=self.trust_remote_code)
 
     def weights(self) -> set[str]:
         """Their names in the base model. The head is among them if it was saved."""

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import torch
 from transformers import (
+    AutoConfig,
     AutoModelForSequenceClassification,
     PreTrainedModel,
     PreTrainedTokenizerBase,
@@ -20,12 +21,7 @@ from inductive_bias.trainers.devices import device_type
 from inductive_bias.trainers.encoding import Encoded, TextEncoder
 from inductive_bias.trainers.models.checkpoints import load_tokenizer, quiet_transformers
 from inductive_bias.trainers.models.layers import input_embeddings, text_config
-from inductive_bias.trainers.models.sources import (
-    Source,
-    find_source,
-    model_file,
-    named_failure,
-)
+from inductive_bias.trainers.models.sources import Source, find_source, model_file, named_failure
 from inductive_bias.trainers.precision import require_support
 from inductive_bias.trainers.readout import Readout, token_limit
 from inductive_bias.trainers.saved_models import labels_of, load_saved
@@ -89,12 +85,13 @@ def has_sigmoids(model: PreTrainedModel, name: str) -> bool:
 
 def _stock(name: str, source: Source, adapter: Adapter | None, settings: ModelSettings) -> Scorer:
     require_support(settings.precision)
-    own = adapter.tokenizer() if adapter else None
+    own = adapter.own("tokenizer_config.json", load_tokenizer) if adapter else None
     tokenizer = own or load_tokenizer(source.location, **source.options)
     with named_failure(f"Cannot load {name} as a text classifier"):
+        config = adapter.own("config.json", AutoConfig.from_pretrained) if adapter else None
         model, report = AutoModelForSequenceClassification.from_pretrained(
             source.location,
-            config=(adapter and adapter.config()) or source.config,
+            config=config or source.config,
             dtype=torch.float32,
             output_loading_info=True,
             **source.options,

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from inductive_bias.auditing.predictors.scores import Scores
 from inductive_bias.datasets_scripts.tables.examples import Classes, Texts
@@ -16,8 +16,13 @@ class Predictor(ABC):
     """Whether the settings for loading weights apply."""
     name: str
 
-    def __init__(self, source: object, settings: AuditSettings, classes: Classes) -> None:
-        self.source, self.classes = source, classes
+    def __init__(self, source: Any, settings: AuditSettings, classes: Classes) -> None:
+        self.source, self.settings, self.classes = source, settings, classes
+        self.open()
+
+    @abstractmethod
+    def open(self) -> None:
+        """Name the classifier, and make it ready to answer."""
 
     @staticmethod
     @abstractmethod

@@ -5,18 +5,16 @@ from collections.abc import Sequence
 
 from inductive_bias.auditing.predictors.base import Predictor
 from inductive_bias.auditing.predictors.scores import Scores, scores_of_probabilities
-from inductive_bias.datasets_scripts.tables.examples import Classes, Texts
-from inductive_bias.settings.audit import AuditSettings
+from inductive_bias.datasets_scripts.tables.examples import Texts
 
 
 class CheckpointPredictor(Predictor):
     IS_CHECKPOINT = True
 
-    def __init__(self, source: object, settings: AuditSettings, classes: Classes) -> None:
+    def open(self) -> None:
         from inductive_bias.trainers.classifiers.trained import load_trained
 
-        super().__init__(source, settings, classes)
-        self.name, self._network = load_trained(str(source), settings)
+        self.name, self._network = load_trained(str(self.source), self.settings)
 
     @staticmethod
     def accepts(source: object) -> bool:

@@ -11,16 +11,14 @@ from scipy.sparse import csr_array, issparse
 from inductive_bias.auditing.predictors.base import Predictor, plain_inputs, users_code
 from inductive_bias.auditing.predictors.reading import Reading
 from inductive_bias.auditing.predictors.scores import Scores, finite
-from inductive_bias.datasets_scripts.tables.examples import Classes, Texts, incidence
-from inductive_bias.settings.audit import AuditSettings
+from inductive_bias.datasets_scripts.tables.examples import Texts, incidence
 
 
 class EstimatorPredictor(Predictor):
-    def __init__(self, source: object, settings: AuditSettings, classes: Classes) -> None:
-        super().__init__(source, settings, classes)
-        steps = [step for _, step in getattr(source, "steps", ())] or [source]
+    def open(self) -> None:
+        steps = [step for _, step in getattr(self.source, "steps", ())] or [self.source]
         self.name = " + ".join(type(step).__name__ for step in steps)
-        self._reading = Reading(self.name, classes)
+        self._reading = Reading(self.name, self.classes)
         self._columns: tuple[str, ...] | None = None
 
     @staticmethod

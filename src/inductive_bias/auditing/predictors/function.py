@@ -5,16 +5,14 @@ from collections.abc import Sequence
 from inductive_bias.auditing.predictors.base import Predictor, plain_inputs, users_code
 from inductive_bias.auditing.predictors.reading import Reading
 from inductive_bias.auditing.predictors.scores import Scores
-from inductive_bias.datasets_scripts.tables.examples import Classes, Texts
-from inductive_bias.settings.audit import AuditSettings
+from inductive_bias.datasets_scripts.tables.examples import Texts
 
 
 class FunctionPredictor(Predictor):
-    def __init__(self, source: object, settings: AuditSettings, classes: Classes) -> None:
-        super().__init__(source, settings, classes)
-        name = getattr(source, "__name__", type(source).__name__)
+    def open(self) -> None:
+        name = getattr(self.source, "__name__", type(self.source).__name__)
         self.name = "your classifier" if name == "<lambda>" else name
-        self._reading = Reading(self.name, classes)
+        self._reading = Reading(self.name, self.classes)
 
     @staticmethod
     def accepts(source: object) -> bool:
@@ -22,7 +20,6 @@ class FunctionPredictor(Predictor):
         return callable(source) and not hasattr(source, "save_pretrained")
 
     def scores(self, rows: Sequence[Texts]) -> Scores:
-        assert callable(self.source)
         with users_code(self.name):
             output = self.source(plain_inputs(rows))
         return self._reading.read(output, len(rows))
