@@ -62,7 +62,7 @@ class RegionRows:
 
 def _region_rows(plan: Plan) -> Iterator[RegionRows]:
     for place, (index, region) in enumerate(plan.validation.regions):
-        shortcut, trained = plan.train.shortcuts[index], plan.train.regions(index)[region].sum()
+        shortcut, trained = plan.train.shortcuts[index], plan.train.regions[index, region].sum()
         counts = [
             int((split.members[:, place] & kind).sum())
             for split in (plan.validation, plan.test)

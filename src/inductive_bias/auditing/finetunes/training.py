@@ -9,10 +9,10 @@ from typing import cast
 import numpy as np
 
 from inductive_bias.auditing.finetunes.measurement import PAIR
-from inductive_bias.auditing.remedies.base import Floats
 from inductive_bias.datasets_scripts.tables.examples import Classes, Examples, Mask
 from inductive_bias.errors import InputError
 from inductive_bias.files import check_writable
+from inductive_bias.metrics.intervals import Floats
 from inductive_bias.records import FinetuneJob, fingerprint
 from inductive_bias.rows import Region, Row, Splits, content_hash
 from inductive_bias.settings.audit import AuditSettings

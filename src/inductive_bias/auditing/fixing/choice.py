@@ -5,11 +5,12 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from inductive_bias.auditing.evidence import CueFinding, Finding
-from inductive_bias.auditing.fixing.results import PLAIN, ROUNDING, Figures, RegionScore
+from inductive_bias.auditing.fixing.results import PLAIN, Figures, RegionScore
 from inductive_bias.auditing.fixing.scoring import LEVEL, Scoreboard
 from inductive_bias.auditing.regions import COUNTEREXAMPLES, twin
 from inductive_bias.auditing.verdicts.intervals import difference, wilson
 from inductive_bias.auditing.verdicts.regions import MIN_TEST_ROWS
+from inductive_bias.metrics.intervals import ROUNDING
 
 
 class Objection(Enum):

@@ -7,10 +7,10 @@ from typing import Self
 import numpy as np
 
 from inductive_bias.auditing.regions import COUNTEREXAMPLES, twin
-from inductive_bias.auditing.remedies.base import Floats
 from inductive_bias.auditing.remedies.rows import Copy, CuedRows
 from inductive_bias.auditing.verdicts.regions import MIN_TEST_ROWS
 from inductive_bias.datasets_scripts.tables.examples import Mask
+from inductive_bias.metrics.intervals import Floats
 from inductive_bias.rows import Region
 
 ENOUGH_ROWS = 30
@@ -28,11 +28,7 @@ class HeldOut:
 
     @classmethod
     def filled(cls, written: CuedRows) -> Self:
-        masks = {
-            (index, region): mask
-            for index in range(len(written.shortcuts))
-            for region, mask in written.regions(index).items()
-        }
+        masks = written.regions
         copies: list[Copy] = []
         filling: list[int] = []
         for place, ((index, region), mask) in enumerate(masks.items()):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import chain, zip_longest
+from itertools import chain, product, zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -10,12 +10,12 @@ import numpy as np
 from inductive_bias.auditing.fixing.held_out import ENOUGH_ROWS
 from inductive_bias.auditing.fixing.plan import Plan
 from inductive_bias.auditing.regions import COUNTEREXAMPLES, twin
-from inductive_bias.auditing.remedies.base import Floats
 from inductive_bias.auditing.remedies.rows import CuedRows, Shortcut
 from inductive_bias.datasets_scripts.tables.examples import Examples, Texts, incidence
 from inductive_bias.datasets_scripts.tables.sources import is_dataset, open_table
 from inductive_bias.datasets_scripts.tables.words import fold
 from inductive_bias.errors import InputError
+from inductive_bias.metrics.intervals import Floats
 from inductive_bias.rows import Region
 from inductive_bias.settings.fix import FixSettings
 
@@ -63,11 +63,8 @@ def read_unlabelled(source: object, plan: Plan, settings: FixSettings) -> CuedRo
 
 def lacking(train: CuedRows, *, always: bool) -> list[tuple[int, Region]]:
     """The kinds of counterexample that are short of rows. `always` gives at least the scarcest."""
-    sizes = {
-        (index, region): int(train.regions(index)[region].sum())
-        for index in range(len(train.shortcuts))
-        for region in COUNTEREXAMPLES
-    }
+    kinds = product(range(len(train.shortcuts)), COUNTEREXAMPLES)
+    sizes = {kind: int(train.regions[kind].sum()) for kind in kinds}
     short = [key for key, size in sizes.items() if size < ENOUGH_ROWS]
     return short or ([min(sizes, key=sizes.__getitem__)] if always else [])
 
@@ -91,7 +88,7 @@ def _to_rewrite(
     train: CuedRows, index: int, region: Region, model: Probabilities, most: int
 ) -> list[Suggestion]:
     """Those whose label the model doubts most once the cue is edited."""
-    shortcut, twins = train.shortcuts[index], train.regions(index)[twin(region)]
+    shortcut, twins = train.shortcuts[index], train.regions[index, twin(region)]
     rows = np.flatnonzero(twins)[: most * _LOOKED_AT["written"]]
     drafts = [shortcut.edited(train.texts[row], adds=region.spurious) for row in rows]
     chances = model([draft or train.texts[row] for row, draft in zip(rows, drafts, strict=True)])

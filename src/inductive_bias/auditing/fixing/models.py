@@ -10,9 +10,10 @@ from inductive_bias.auditing.fixing.plan import Plan
 from inductive_bias.auditing.fixing.refit import Layer, fit_layer, last_layer, put_layer
 from inductive_bias.auditing.fixing.results import Training
 from inductive_bias.auditing.predictors.scores import Scores, finite, scores_of_probabilities
-from inductive_bias.auditing.remedies.base import Floats, Treatment
+from inductive_bias.auditing.remedies.base import Treatment
 from inductive_bias.datasets_scripts.tables.examples import Indices, Texts
 from inductive_bias.errors import InputError
+from inductive_bias.metrics.intervals import Floats
 from inductive_bias.settings.fix import FixSettings
 from inductive_bias.trainers.devices import release_memory
 from inductive_bias.trainers.methods import describe_method
@@ -57,7 +58,7 @@ class Models:
             rows.examples,
             plan.examples.take(plan.splits["validation"][:MAX_VALIDATION_ROWS]),
             self._settings.seed,
-            [mask for cue in range(len(rows.shortcuts)) for mask in rows.regions(cue).values()],
+            list(rows.regions.values()),
             treatment.weights,
             treatment.offsets,
         )

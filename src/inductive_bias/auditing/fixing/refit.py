@@ -9,8 +9,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler
 from torch import Tensor, nn
 
-from inductive_bias.auditing.remedies.base import Floats, Treatment
+from inductive_bias.auditing.remedies.base import Treatment
 from inductive_bias.datasets_scripts.tables.examples import Texts
+from inductive_bias.metrics.intervals import Floats
 from inductive_bias.trainers.scorer import Scorer
 
 _MOST_ROWS = 20_000

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from inductive_bias.auditing.evidence import CueFinding, Estimate
+from inductive_bias.metrics.intervals import ROUNDING
 from inductive_bias.rows import Region
 
 PLAIN = "plain"
-ROUNDING = 1e-9
 
 
 @dataclass(frozen=True)

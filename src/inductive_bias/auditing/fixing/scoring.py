@@ -11,9 +11,9 @@ from scipy.sparse import csr_array
 from inductive_bias.auditing.evidence import Estimate
 from inductive_bias.auditing.fixing.held_out import HeldOut
 from inductive_bias.auditing.fixing.results import PLAIN, Figures, Measures, RegionScore
-from inductive_bias.auditing.remedies.base import Floats
 from inductive_bias.auditing.verdicts.intervals import share_of
 from inductive_bias.datasets_scripts.tables.examples import Indices
+from inductive_bias.metrics.intervals import Floats
 
 LEVEL = 0.95
 _DRAWS, _DRAWS_AT_ONCE = 4000, 250

@@ -4,13 +4,9 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar
 
-import numpy as np
-from numpy.typing import NDArray
-
 from inductive_bias.auditing.regions import COUNTEREXAMPLES
 from inductive_bias.auditing.remedies.rows import CuedRows
-
-Floats = NDArray[np.float64]
+from inductive_bias.metrics.intervals import Floats
 
 
 @dataclass(frozen=True)
@@ -41,7 +37,6 @@ class Remedy(ABC):
 
 
 def lack_of_counterexamples(rows: CuedRows) -> str | None:
-    for index in range(len(rows.shortcuts)):
-        if any(rows.regions(index)[region].any() for region in COUNTEREXAMPLES):
-            return None
+    if any(mask.any() for (_, region), mask in rows.regions.items() if region in COUNTEREXAMPLES):
+        return None
     return "it needs counterexamples, and the training rows have none"

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from inductive_bias.auditing.remedies.base import Floats, Remedy, Treatment, lack_of_counterexamples
+from inductive_bias.auditing.remedies.base import Remedy, Treatment, lack_of_counterexamples
 from inductive_bias.auditing.remedies.rows import CuedRows
 from inductive_bias.datasets_scripts.tables.examples import Indices
+from inductive_bias.metrics.intervals import Floats
 
 
 def _groups(*columns: Indices) -> Indices:

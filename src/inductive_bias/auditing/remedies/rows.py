@@ -72,8 +72,14 @@ class CuedRows:
         """Rows by shortcuts."""
         return np.stack([shortcut.cue.rows(self.examples) for shortcut in self.shortcuts], axis=1)
 
-    def regions(self, index: int) -> dict[Region, Mask]:
-        return by_region(self.labels == self.shortcuts[index].place, self.has[:, index])
+    @cached_property
+    def regions(self) -> dict[tuple[int, Region], Mask]:
+        """Four for each shortcut, by its index."""
+        return {
+            (index, region): mask
+            for index, shortcut in enumerate(self.shortcuts)
+            for region, mask in by_region(self.labels == shortcut.place, self.has[:, index]).items()
+        }
 
     def copies(self, index: int, rows: Iterable[int], most: int) -> list[Copy]:
         """Of the first `rows` that can be edited: each gains the cue `index`, or loses it."""
