@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from inductive_bias.analysis.studies import WEAK_COMPRESSION
 from inductive_bias.auditing.data import Data
-from inductive_bias.auditing.evidence import Portion, percent
-from inductive_bias.auditing.finetunes.fresh import Fresh
-from inductive_bias.auditing.finetunes.measurement import Sweep
+from inductive_bias.auditing.evidence import Finding, Portion, percent
+from inductive_bias.auditing.finetunes.fresh import Fresh, Sweep
 from inductive_bias.auditing.finetunes.sampling import MIN_PROBE_ROWS, Counts
 from inductive_bias.auditing.pipeline import Inquiry
 from inductive_bias.auditing.predictors.matching import Matching, shown
@@ -108,24 +108,27 @@ def _on_trained(trained: Trained, data: Data, test: Data | None) -> Iterator[str
 
 
 def _on_sweep(sweep: Sweep, regions: Counts) -> Iterator[str]:
-    found = sweep.measurement
+    found, present = sweep.measurement, sweep.measurement.present
     if sweep.diverged_probe:
         yield f"No MDL was measured: the probe of the {sweep.diverged_probe} feature diverged."
-    elif found.extractability is None:
+    elif (mdl := found.extractability) is None:
         yield (
             f"No MDL was measured: the probes need {MIN_PROBE_ROWS // 2} training rows with the "
             "shortcut in its class, and as many outside it, with and without."
         )
-    if sweep.probes_guessed:
+    elif mdl.rows / min(mdl.mdl_spurious, mdl.mdl_target) < WEAK_COMPRESSION:
         yield "Neither probe did much better than guessing, so the MDL ratio says little."
     if sweep.is_capped:
         yield (
-            f"Training was capped at {found.present.rows:,} of the {sum(regions.values()):,} rows, "
-            f"with {found.present.train[Region.S_ONLY]:,} of the {regions[Region.S_ONLY]:,} "
+            f"Training was capped at {present.rows:,} of the {sum(regions.values()):,} rows, "
+            f"with {present.train[Region.S_ONLY]:,} of the {regions[Region.S_ONLY]:,} "
             "counterexamples. A model that sees them all may rely less on the shortcut. "
             "--train-rows raises the cap."
         )
-    if sweep.misled_only_on_fewer_rows:
+    if present.finding is Finding.LITTLE_RELIANCE and any(
+        run.finding is Finding.RELIES and run.rows < present.rows and run.rate > 0
+        for run in found.sweep
+    ):
         yield "The sweep trained on fewer rows, and there the shortcut did mislead."
     if rates := ", ".join(map(percent, sweep.unreached)):
         yield (

@@ -37,13 +37,17 @@ def script(monkeypatch):
             scores = scores_of_probabilities(np.column_stack([1 - yes, yes]), None, False)
             return Trial(examples, scores, None)
 
-        finetunes = SimpleNamespace(
-            experiment=experiment,
-            name="scripted",
-            on_regions=lambda splits, rate, seed: at(rate),
-            on_classes=lambda train, validation, seed, regions: at(0),
-        )
-        module = SimpleNamespace(Finetunes=lambda *_: finetunes)
+        def finetunes(settings, classes, say):
+            return SimpleNamespace(
+                experiment=experiment,
+                settings=settings,
+                say=say,
+                name="scripted",
+                on_regions=lambda splits, rate, seed: at(rate),
+                on_classes=lambda train, validation, seed, regions: at(0),
+            )
+
+        module = SimpleNamespace(Finetunes=finetunes)
         monkeypatch.setitem(sys.modules, "inductive_bias.auditing.finetunes.training", module)
         monkeypatch.setattr(fresh, "_trial", trial)
         return experiment

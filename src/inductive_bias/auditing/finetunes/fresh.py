@@ -1,30 +1,51 @@
-"""Fine-tune a checkpoint on the table's training rows, and have it answer held-out ones."""
+"""Probe and fine-tune a checkpoint on the training rows, and have it answer held-out ones."""
 
 from collections.abc import Callable, Iterable
+from fractions import Fraction
 from functools import partial
+from statistics import fmean
 from typing import TYPE_CHECKING, NamedTuple
 
 from inductive_bias.auditing.data import Data, unseen
-from inductive_bias.auditing.evidence import ModelSummary, Portion
-from inductive_bias.auditing.finetunes.measurement import Sweep, measure
+from inductive_bias.auditing.evidence import Finding, ModelSummary, Portion, percent
 from inductive_bias.auditing.finetunes.sampling import (
     MAX_TRAIN_ROWS,
     MAX_VALIDATION_ROWS,
     Counts,
     Pools,
+    plan_sweep,
     present_rate,
 )
 from inductive_bias.auditing.predictors.scores import NotFiniteError, scores_of_probabilities
+from inductive_bias.auditing.results import Extractability, Measurement, Run
 from inductive_bias.auditing.trials import Trial
+from inductive_bias.auditing.verdicts.regions import summarise_run
 from inductive_bias.datasets_scripts.tables.examples import Examples, Mask
+from inductive_bias.records import Outcome
+from inductive_bias.rows import Feature, Row, content_hash
 from inductive_bias.settings.audit import AuditSettings
 
 if TYPE_CHECKING:
+    from inductive_bias.auditing.finetunes.training import Finetunes
     from inductive_bias.trainers.scorer import Scorer
 
+PAIR = "audit/shortcut"
 ROWS_A_CLASS = 50
 """With many classes, the preset's cap on training rows rises to this."""
 MAX_TESTED_ROWS = 5000
+
+
+class Sweep(NamedTuple):
+    """A measurement, and what limits it."""
+
+    measurement: Measurement
+    diverged_probe: Feature | None
+    is_capped: bool
+    unreached: list[Fraction]
+    """Rates that there are too few rows for."""
+    unfitted: set[float]
+    """Rates at which the model did not fit its training rows."""
+    used_rows: int
 
 
 class Fresh(NamedTuple):
@@ -37,6 +58,63 @@ class Fresh(NamedTuple):
     """Rows of the second sample that were left out, as the model may have trained on them."""
     truncated: Portion | None
     """Of the tested rows. A sweep has a count of its own."""
+
+
+def _probed(
+    finetunes: "Finetunes", version: str, pools: Pools
+) -> tuple[Extractability | None, Feature | None]:
+    """With the feature whose probe diverged, if one did."""
+    experiment, settings = finetunes.experiment, finetunes.settings
+    if not (sets := pools.probing_sets(settings.protocol.probe_rows or MAX_TRAIN_ROWS)):
+        return None, None
+    bits, seeds = {}, settings.chosen_seeds
+    for feature, rows in sets.items():
+        results = [experiment.probe(PAIR, version, feature, rows, s).result for s in seeds]
+        lengths = [result.mdl_bits for result in results if result.mdl_bits is not None]
+        if len(lengths) < len(seeds):
+            return None, feature
+        bits[feature] = fmean(lengths)
+    spurious, target = bits[Feature.SPURIOUS], bits[Feature.TARGET]
+    return Extractability(len(sets[Feature.TARGET]), spurious, target, spurious / target), None
+
+
+def _measure(finetunes: "Finetunes", pools: Pools, regions: Counts, present: Counts) -> Sweep:
+    """Fine-tune on the `present` mix of regions, and at the sweep's rates."""
+    experiment, settings, say = finetunes.experiment, finetunes.settings, finetunes.say
+    seeds, rates = settings.chosen_seeds, settings.exact_rates
+    size, version = sum(present.values()), content_hash(*pools.splits(present))
+    sweep, unreached = plan_sweep(regions, pools.available, size, rates)
+    used: set[Row] = set()
+    unfitted: set[float] = set()
+
+    def run(train: Counts) -> Run:
+        splits, rate = pools.splits(train), float(present_rate(train))
+        if train != present:
+            say(f"Fine-tuning on {len(splits.train):,} rows, {percent(rate)} counterexamples")
+        used.update(*splits)
+        results = [experiment.finetune(PAIR, version, rate, splits, seed).result for seed in seeds]
+        if any(result.outcome is Outcome.DID_NOT_FIT for result in results):
+            unfitted.add(rate)
+        return summarise_run(train, [result.test for result in results])
+
+    say("Probing for the shortcut and the label")
+    extractability, diverged = _probed(finetunes, version, pools)
+    at_present = run(present)
+    if at_present.finding is Finding.DID_NOT_LEARN and rates is None:
+        sweep, unreached = [], []
+    swept = tuple(at_present if train == present else run(train) for train in sweep)
+    measurement = Measurement(
+        model=finetunes.name,
+        protocol=settings.protocol.name,
+        seeds=tuple(seeds),
+        test=pools.test_counts,
+        truncated_rows=experiment.count_truncated(list(used)),
+        extractability=extractability,
+        present=at_present,
+        sweep=swept,
+    )
+    is_capped = size == (settings.protocol.train_rows or MAX_TRAIN_ROWS)
+    return Sweep(measurement, diverged, is_capped, unreached, unfitted, len(used))
 
 
 def _trial(classifier: "Scorer", examples: Examples) -> Trial:
@@ -66,7 +144,7 @@ def finetune_afresh(
         present = pools.present(regions, cap)
         splits, rows = pools.splits(present), sum(present.values())
         classifiers = [finetunes.on_regions(splits, float(present_rate(present)), s) for s in seeds]
-        sweep = measure(finetunes, pools, regions, present, settings, say)
+        sweep = _measure(finetunes, pools, regions, present)
     else:
         cap = settings.train_rows or max(cap, ROWS_A_CLASS * len(examples.classes.names))
         train = examples.take(parts.train[:cap])

@@ -8,7 +8,7 @@ from typing import cast
 
 import numpy as np
 
-from inductive_bias.auditing.finetunes.measurement import PAIR
+from inductive_bias.auditing.finetunes.fresh import PAIR
 from inductive_bias.datasets_scripts.tables.examples import Classes, Examples, Mask
 from inductive_bias.errors import InputError
 from inductive_bias.files import check_writable
@@ -50,7 +50,7 @@ class Finetunes:
     def __init__(
         self, settings: AuditSettings, classes: Classes, say: Callable[[str], None]
     ) -> None:
-        self._settings, self._classes, self._say = settings, classes, say
+        self.settings, self._classes, self.say = settings, classes, say
         check_writable(settings.folder / WEIGHTS_FOLDER)
         self.experiment = Experiment(settings)
         if self.experiment.adaptation.label_words and (
@@ -70,11 +70,11 @@ class Finetunes:
         return replace(scorer, multi_label=self._classes.multi_label)
 
     def _kept(self, key: str, task: Task, train: Callable[[], Scorer]) -> Scorer:
-        path = self._settings.folder / WEIGHTS_FOLDER / f"{key}.safetensors"
+        path = self.settings.folder / WEIGHTS_FOLDER / f"{key}.safetensors"
         with quiet_transformers(), memory_errors_explained():
             if path.exists() and load_weights((scorer := self._untrained(task)).model, path):
                 return scorer
-            self._say(f"Fine-tuning on {len(task.splits.train):,} rows with seed {task.job.seed}")
+            self.say(f"Fine-tuning on {len(task.splits.train):,} rows with seed {task.job.seed}")
             with Progress([task], visible=sys.stderr.isatty()) as progress:
                 self.experiment.runner.recipe.on_rows = progress.advance
                 progress.start(task.job)
