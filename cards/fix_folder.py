@@ -88,7 +88,7 @@ def check_same_subject(folder: Path, plan: Plan, model: str) -> None:
 
 
 def write_fix(fix: FixResult, outcome: "Outcome", plan: Plan, folder: Path) -> FixResult:
-    from inductive_bias.auditing.fixing.saving import save_classifier
+    from inductive_bias.auditing.fixing.models import save_classifier
     from inductive_bias.cards.hub.card_text import merge_cards
     from inductive_bias.cards.hub.fix_card import fix_card
 

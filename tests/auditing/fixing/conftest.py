@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from inductive_bias.auditing.cues import parse_cues
-from inductive_bias.auditing.fixing import pipeline, saving
+from inductive_bias.auditing.fixing import models, pipeline
 from inductive_bias.auditing.fixing.models import Model
 from inductive_bias.auditing.fixing.plan import make_plan
 from inductive_bias.auditing.fixing.results import Training
@@ -58,7 +58,7 @@ def scripted(monkeypatch):
             return True
 
         monkeypatch.setattr(pipeline, "Models", Models)
-        monkeypatch.setattr(saving, "save_classifier", save)
+        monkeypatch.setattr(models, "save_classifier", save)
         return asked
 
     return install

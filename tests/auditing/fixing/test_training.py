@@ -9,8 +9,7 @@ import torch
 from transformers import pipeline
 
 from inductive_bias import InputError, audit, fix, load_classifier
-from inductive_bias.auditing.fixing.models import Models
-from inductive_bias.auditing.fixing.saving import save_classifier
+from inductive_bias.auditing.fixing.models import Models, save_classifier
 from inductive_bias.auditing.remedies import find_remedies
 from inductive_bias.settings.fix import FixSettings
 from inductive_bias.trainers.choices import parse_settings
