@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from inductive_bias.cards.audits.audit_result import NarratedAudit
 from inductive_bias.cards.audits.audit_sections import overview, sections
 from inductive_bias.cards.audits.findings import badge, evidence, headline
 from inductive_bias.cards.pages.rendering import is_our_page, render_page
+from inductive_bias.cards.terminal.audits import AuditResult
 from inductive_bias.outputs import Output
 from inductive_bias.shell import shell_word
 
@@ -22,7 +22,7 @@ def clear_the_way(folder: Path) -> None:
         output.write({OLD_PAGE_NAME: page.read_bytes()})
 
 
-def write_audit_page(audit: NarratedAudit, folder: Path) -> Path:
+def write_audit_page(audit: AuditResult, folder: Path) -> Path:
     page = render_page(
         "audit.html",
         audit=audit,

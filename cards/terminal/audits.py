@@ -2,13 +2,20 @@
 
 import sys
 import textwrap
+from dataclasses import asdict, dataclass, replace
+from typing import Self
 
 from tabulate import tabulate
 
-from inductive_bias.cards.audits.audit_result import NarratedAudit
+from inductive_bias.auditing.conclusions import Conclusion
+from inductive_bias.auditing.results import Audit
 from inductive_bias.cards.audits.audit_sections import Section, overview, sections
+from inductive_bias.cards.audits.findings import advice, evidence, headline
+from inductive_bias.cards.audits.notes import audit_notes
+from inductive_bias.cards.audits.verdict import verdict_text
 from inductive_bias.cards.wording import plain
 
+FORMAT_VERSION = 1
 WIDTH = 100
 _MIN_EXAMPLE_WIDTH = 24
 _FINDINGS_IN_FULL = 3
@@ -42,7 +49,31 @@ def section_text(section: Section) -> str:
     return "\n".join([wrapped(f"{section.title}. {section.text}"), *table])
 
 
-class AuditResult(NarratedAudit):
+@dataclass(frozen=True, kw_only=True)
+class AuditResult(Audit):
+    """An audit with its sentences filled in."""
+
+    notes: tuple[str, ...]
+    format_version: int = FORMAT_VERSION
+
+    @classmethod
+    def of(cls, conclusion: Conclusion) -> Self:
+        audit, tested = conclusion.audit, conclusion.audit.test is not None
+        findings = tuple(
+            replace(
+                found,
+                text=" ".join([headline(found, audit.model), *evidence(found)]),
+                advice=advice(found, is_column=suspect.column is not None, tested=tested),
+            )
+            for suspect, found in conclusion.findings.items()
+        )
+        verdict = replace(audit.verdict, text=verdict_text(conclusion))
+        audit = replace(audit, findings=findings, verdict=verdict)
+        return cls(**vars(audit), notes=tuple(audit_notes(conclusion.inquiry)))
+
+    def to_dict(self) -> dict[str, object]:
+        return asdict(self)
+
     def __repr__(self) -> str:
         blocks = [wrapped(f"Data. {overview(self)}")]
         for number, found in enumerate(self.findings[:_FINDINGS_IN_FULL], 1):

@@ -37,11 +37,6 @@ class PlannedModel:
     most_epochs: int
     """0 for a refit, which reads each row once and trains nothing else."""
 
-    @property
-    def cells(self) -> dict[str, str]:
-        epochs = f"up to {self.most_epochs}" if self.most_epochs else "one pass"
-        return {"model": self.name, "rows": f"{self.rows:,}", "epochs": epochs}
-
 
 @dataclass(frozen=True, repr=False)
 class FixDryRun:
@@ -64,5 +59,8 @@ class FixDryRun:
 
     def __repr__(self) -> str:
         text = "This is a dry run: no model was loaded, and nothing was written."
-        work = Section("The work", text, [model.cells for model in self.models])
-        return _text(self.outline, [], section_text(work))
+        rows = []
+        for model in self.models:
+            epochs = f"up to {model.most_epochs}" if model.most_epochs else "one pass"
+            rows.append({"model": model.name, "rows": f"{model.rows:,}", "epochs": epochs})
+        return _text(self.outline, [], section_text(Section("The work", text, rows)))
