@@ -1,15 +1,58 @@
-"""One verdict on a cue, from its edit test and its error test."""
+"""One verdict on a cue, from its edit test and from the errors where it misleads."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from math import ceil, floor
 
 from inductive_bias.auditing.cues.base import Cue, Editor
-from inductive_bias.auditing.evidence import CueFinding, EditTest, ErrorTest, Finding
+from inductive_bias.auditing.evidence import CueFinding, EditTest, ErrorTest, Estimate, Finding
+from inductive_bias.auditing.regions import COUNTEREXAMPLES, by_region, twin
 from inductive_bias.auditing.trials import Trial
 from inductive_bias.auditing.verdicts.edits import edit_test
-from inductive_bias.auditing.verdicts.errors import error_test
-from inductive_bias.auditing.verdicts.regions import TOLERANCE
-from inductive_bias.datasets_scripts.tables.examples import Indices
+from inductive_bias.auditing.verdicts.intervals import difference, share_of, wilson
+from inductive_bias.auditing.verdicts.regions import MIN_TEST_ROWS, TOLERANCE, weigh
+from inductive_bias.datasets_scripts.tables.examples import Indices, Mask, column_mask
+from inductive_bias.rows import Region
+
+
+def _wrong_by_region(trial: Trial, having: Indices, place: int) -> tuple[Mask, dict[Region, Mask]]:
+    target = trial.examples.members(place)
+    wrong = column_mask(trial.answers.chosen, place) != target
+    return wrong, by_region(target, trial.among(having))
+
+
+def _as_in_the_file(
+    whole: Trial, having: Indices, place: int, distinct: dict[Region, int]
+) -> tuple[dict[Region, int], dict[Region, Estimate]]:
+    """Every row counts, but copies do not narrow an interval."""
+    wrong, members = _wrong_by_region(whole, having, place)
+    rows = {region: int(mask.sum()) for region, mask in members.items()}
+    errors = {}
+    for region in filter(rows.get, Region):
+        share, trials = float(wrong[members[region]].mean()), max(distinct[region], 1)
+        below, above = (wilson(end(share * trials), trials) for end in (floor, ceil))
+        errors[region] = Estimate(share, below.low, above.high)
+    return rows, errors
+
+
+def _error_test(cue: Cue, trial: Trial, having: Indices, place: int) -> ErrorTest:
+    """Is it wrong more often where the cue misleads? `having` lists its rows in the table."""
+    wrong, members = _wrong_by_region(trial, having, place)
+    rows = {region: int(mask.sum()) for region, mask in members.items()}
+    errors = {region: share_of(wrong[members[region]]) for region in Region if rows[region]}
+
+    def excess(region: Region) -> Estimate | None:
+        enough = min(rows[region], rows[twin(region)]) >= MIN_TEST_ROWS
+        return difference(errors[region], errors[twin(region)]) if enough else None
+
+    s_only, t_only = map(excess, COUNTEREXAMPLES)
+    misses = weigh(t_only) is Finding.RELIES
+    finding = Finding.RELIES if misses else weigh(s_only)
+    mistakes = trial.mistakes(wrong & members[Region.S_ONLY], cue)
+    if misses and not mistakes:
+        mistakes = trial.mistakes(wrong & members[Region.T_ONLY], cue)
+    shown = _as_in_the_file(trial.whole, having, place, rows) if trial.whole else (rows, errors)
+    return ErrorTest(finding, *shown, s_only, t_only, mistakes, rows)
 
 
 def _combined(edits: EditTest | None, errors: ErrorTest) -> Finding:
@@ -31,9 +74,9 @@ def judged(
         place = names.index(found.points_to)
         edits = edit_test(cue, editor, trial, trial.among(having), place) if editor else None
         place = names.index(edits.points_to) if edits else place
-        errors = error_test(cue, trial, having, place)
+        errors = _error_test(cue, trial, having, place)
         if edits is None and errors.finding is not Finding.RELIES and len(names) == 2:
-            opposite = error_test(cue, trial, having, 1 - place)
+            opposite = _error_test(cue, trial, having, 1 - place)
             if opposite.s_only_excess and opposite.s_only_excess.low > TOLERANCE:
                 place, errors = 1 - place, opposite
         verdict = _combined(edits, errors)
