@@ -1,14 +1,13 @@
-"""The `ib` command. Each subcommand is a module with `add_arguments(parser)` and `main(args)`."""
+"""The `ib` command. Each subcommand has a function of its name in `flags`, and in the API."""
 
 import argparse
 import io
 import os
 import sys
 from collections.abc import Sequence
-from importlib import import_module
-from types import ModuleType
 
-from inductive_bias.cli.sweeps import SWEEPS, Sweep
+from inductive_bias.cli import flags
+from inductive_bias.cli.calls import call
 from inductive_bias.errors import InputError, OperationError, on_command_line
 from inductive_bias.version import __version__
 
@@ -29,10 +28,6 @@ COMMANDS = {
 }
 
 
-def _command(name: str) -> ModuleType | Sweep:
-    return SWEEPS.get(name) or import_module(f"{__name__}.{name}")
-
-
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     parser = argparse.ArgumentParser(
@@ -46,15 +41,15 @@ def main(argv: Sequence[str] | None = None) -> int:
         # Abbreviations are off: a flag added later must not break a script that relied on one.
         command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         if words[:1] == [name]:
-            _command(name).add_arguments(command)
-    args = parser.parse_args(words)
-    name = vars(args).pop("command")
+            getattr(flags, name)(command)
+    given = vars(parser.parse_args(words))
+    name = given.pop("command")
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A console that lacks a character must not cost the user the result.
         sys.stdout.reconfigure(errors="backslashreplace")
     was_on_command_line = on_command_line.set(True)
     try:
-        status = int(_command(name).main(args))
+        status = call(name, given)
         sys.stdout.flush()
         return status
     except BrokenPipeError:
