@@ -4,6 +4,7 @@ A change that must move them raises `ALGORITHM_VERSION`, and the suites' version
 """
 
 import hashlib
+from dataclasses import replace
 
 import pytest
 
@@ -13,11 +14,11 @@ from inductive_bias.records import fingerprint, stored_form
 from inductive_bias.records.shipped import SHIPPED_RESULTS
 from inductive_bias.records.store import read_records
 from inductive_bias.rows import Region, content_hash
-from inductive_bias.settings import ModelSettings
-from inductive_bias.settings.presets import PRESETS
+from inductive_bias.settings import ModelSettings, RunSettings
+from inductive_bias.settings.presets import PRESETS, Preset
 from inductive_bias.sweeps.experiment import Experiment
 from inductive_bias.sweeps.pair_rows import PairRows
-from inductive_bias.sweeps.plans import plan_pair
+from inductive_bias.sweeps.plans import plan_pair, planned
 from inductive_bias.trainers.choices import parse_settings
 from inductive_bias.trainers.learners.course import Course
 from inductive_bias.trainers.learners.labelled import LabelledRows
@@ -34,6 +35,23 @@ def experiment(tiny_checkpoint, tmp_path_factory):
 
 def test_the_preset():
     assert fingerprint(stored_form(PRESETS["lean"])) == "05723b9e5ec2f6d4473a"
+
+
+def test_a_suite_plans_the_same_jobs_whatever_lean_becomes(tiny_checkpoint, tmp_path, monkeypatch):
+    def keys(**given):
+        given |= {"model": tiny_checkpoint(), "precision": "fp32", "out": tmp_path}
+        settings = parse_settings(RunSettings, given)
+        with planned(settings, PairRows.build_all(settings, settings.chosen_rates)) as plan:
+            return {task.job.key for task in plan.tasks}
+
+    of_suite, of_lean = keys(suite="core@1"), keys(preset="lean", pairs="sva/lexical")
+    assert (len(of_suite), len(of_lean)) == (8 * 5, 5)
+    assert of_lean < of_suite
+    protocol = replace(PRESETS["quick"].protocol, name="lean")
+    changed = Preset(protocol, 1e-3, 1e-3, probe="linear", rates=(0.2,), seeds=(4, 5))
+    monkeypatch.setitem(PRESETS, "lean", changed)
+    assert keys(suite="core@1") == of_suite
+    assert keys(preset="lean", pairs="sva/lexical").isdisjoint(of_suite)
 
 
 def test_a_fine_tunes_row_order_and_result(experiment):

@@ -17,6 +17,32 @@ class Preset:
     seeds: tuple[int, ...]
 
 
+# The first suites run this, so it never changes: to change `lean`, give it a preset of its own.
+# Defaults are written out, so that no change to one can move a suite.
+LEAN_1 = Preset(
+    Protocol(
+        name="lean",
+        train_rows=None,
+        validation_rows=200,
+        test_rows=None,
+        probe_rows=1000,
+        batch_size=32,
+        learning_rate=None,
+        max_epochs=10,
+        patience=2,
+        warmup_steps=20,
+        max_length=256,
+        algorithm_version=1,
+        skipping=Skipping(below_nats=0.2, least_kept=0.1, cool_down_steps=48),
+        spare_scoring=True,
+        lstm_max_epochs=50,
+    ),
+    learning_rate=5e-5,
+    encoder_decoder_learning_rate=3e-4,
+    probe="one_pass",
+    rates=(0.01, 0.1, 0.5),
+    seeds=(0,),
+)
 PRESETS = {
     "quick": Preset(
         Protocol(
@@ -37,28 +63,7 @@ PRESETS = {
         rates=(0.0, 0.01, 0.1, 0.5),
         seeds=(0,),
     ),
-    "lean": Preset(
-        Protocol(
-            name="lean",
-            train_rows=None,
-            validation_rows=200,
-            test_rows=None,
-            probe_rows=1000,
-            batch_size=32,
-            learning_rate=None,
-            max_epochs=10,
-            patience=2,
-            warmup_steps=20,
-            skipping=Skipping(below_nats=0.2, least_kept=0.1, cool_down_steps=48),
-            spare_scoring=True,
-            lstm_max_epochs=50,
-        ),
-        learning_rate=5e-5,
-        encoder_decoder_learning_rate=3e-4,
-        probe="one_pass",
-        rates=(0.01, 0.1, 0.5),
-        seeds=(0,),
-    ),
+    "lean": LEAN_1,
     "standard": Preset(
         Protocol(
             name="standard",

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from inductive_bias.errors import unknown_name
-from inductive_bias.records import Protocol, Skipping
-from inductive_bias.settings.presets import Preset
+from inductive_bias.records import Protocol
+from inductive_bias.settings.presets import LEAN_1, Preset
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,7 @@ class Suite:
     pairs: Mapping[str, str]
     """Each pair's data version."""
     score: str
-    """A key of `analysis.scores.SCORES`."""
+    """A key of `analysis.entries.SCORES`."""
 
     @property
     def id(self) -> str:
@@ -31,31 +31,6 @@ class Suite:
         return self.preset.rates
 
 
-# Written out, defaults included, so that no change to a preset or a default can move a suite.
-_PRESET_1 = Preset(
-    Protocol(
-        name="lean",
-        train_rows=None,
-        validation_rows=200,
-        test_rows=None,
-        probe_rows=1000,
-        batch_size=32,
-        learning_rate=None,
-        max_epochs=10,
-        patience=2,
-        warmup_steps=20,
-        max_length=256,
-        algorithm_version=1,
-        skipping=Skipping(below_nats=0.2, least_kept=0.1, cool_down_steps=48),
-        spare_scoring=True,
-        lstm_max_epochs=50,
-    ),
-    learning_rate=5e-5,
-    encoder_decoder_learning_rate=3e-4,
-    probe="one_pass",
-    rates=(0.01, 0.1, 0.5),
-    seeds=(0,),
-)
 _FULL_1 = {
     "sva/lexical": "1.0.0",
     "sva/agreement": "1.0.0",
@@ -86,8 +61,8 @@ _CORE_1 = (
 
 # The oldest first, so that a bare name ends up with its latest version.
 _VERSIONS = (
-    Suite("core", 1, _PRESET_1, {pair: _FULL_1[pair] for pair in _CORE_1}, "average_f"),
-    Suite("full", 1, _PRESET_1, _FULL_1, "average_f"),
+    Suite("core", 1, LEAN_1, {pair: _FULL_1[pair] for pair in _CORE_1}, "average_f"),
+    Suite("full", 1, LEAN_1, _FULL_1, "average_f"),
 )
 SUITES = {name: suite for suite in _VERSIONS for name in (suite.name, suite.id)}
 SUITE_NAMES = tuple(SUITES)
