@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 from record_factory import PROTOCOL, finetune_record, probe_record, sweep_records
 
-from inductive_bias.analysis.studies import group_studies, ids_of, summarise_pair
+from inductive_bias.analysis.studies import group_studies, ids_of
+from inductive_bias.analysis.summaries import summarise_pair
 from inductive_bias.cards import wording
 from inductive_bias.cards.hub.model_card import model_card
 from inductive_bias.cards.pages.csv_tables import rate_rows

@@ -4,8 +4,8 @@ import pytest
 from record_factory import suite_records
 
 from inductive_bias.analysis.comparison import compare_runs
+from inductive_bias.analysis.entries import SCORES, Score
 from inductive_bias.analysis.ranking import rank
-from inductive_bias.analysis.scores import SCORES, Score
 from inductive_bias.cards.terminal.standings import leaderboard_values
 from inductive_bias.errors import InputError
 from inductive_bias.records.shipped import SHIPPED_RESULTS

@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 
 from inductive_bias.analysis.hypothesis import correlate
-from inductive_bias.analysis.studies import PairSummary, ProbeSummary, RateSummary
+from inductive_bias.analysis.summaries import PairSummary, ProbeSummary, RateSummary
 from inductive_bias.errors import InputError
 from inductive_bias.metrics.correlation import spearman
 from inductive_bias.records import Confusion, Outcome

@@ -11,7 +11,8 @@ import numpy as np
 from inductive_bias.analysis.entries import Entry, Grid, cells_of, largest_grid, runs_of
 from inductive_bias.analysis.ranking import missing_words
 from inductive_bias.analysis.run_names import distinct_names, run_name, runs_named
-from inductive_bias.analysis.studies import PairSummary, Study
+from inductive_bias.analysis.studies import Study
+from inductive_bias.analysis.summaries import PairSummary
 from inductive_bias.errors import InputError, unknown_name
 from inductive_bias.metrics import intervals
 from inductive_bias.metrics.intervals import FEWEST_PAIRS_TO_COMPARE, Floats, Interval

@@ -2,21 +2,18 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
 
-from inductive_bias.analysis.scores import AVERAGE_F, SCORES, Score
-from inductive_bias.analysis.studies import PairSummary, ProbeSummary, Study, group_studies
-from inductive_bias.metrics.intervals import (
-    FEWEST_PAIRS_TO_COMPARE,
-    Floats,
-    Interval,
-    score_interval,
-)
+from inductive_bias.analysis.studies import Study, group_studies
+from inductive_bias.analysis.summaries import PairSummary, ProbeSummary
+from inductive_bias.metrics import intervals
+from inductive_bias.metrics.intervals import FEWEST_PAIRS_TO_COMPARE, Floats, Interval
 from inductive_bias.records import FinetuneRecord, Outcome, Record
 from inductive_bias.rows import Region
 from inductive_bias.settings.presets import PRESETS
@@ -25,6 +22,18 @@ from inductive_bias.settings.suites import Suite
 _AUDIT_PAIRS = "audit/"
 Cell = tuple[str, str, float]
 """A pair, its data version and a rate."""
+
+
+class Score(NamedTuple):
+    """A kind of score that a suite can name. It runs from 0 to 1, and higher is better."""
+
+    name: str
+    of_pair: Callable[[PairSummary], float]
+    """It is given one seed of a pair at a time. A run that failed must get a number too."""
+
+
+AVERAGE_F = Score("average F", lambda pair: pair.counted_average_f)
+SCORES = {"average_f": AVERAGE_F}
 
 
 @dataclass(frozen=True)
@@ -59,6 +68,10 @@ def cells_of(study: Study) -> set[Cell]:
     return max(_cells_by_seed(study).values(), key=len, default=set())
 
 
+def _grid_preference(grid: Grid) -> tuple[bool, int, int, tuple[float, ...]]:
+    return len(grid.pairs) >= FEWEST_PAIRS_TO_COMPARE, len(grid.cells), len(grid.pairs), grid.rates
+
+
 def largest_grid(cells: Iterable[Cell]) -> Grid | None:
     """The most cells with no gap among them. It never looks at a result."""
     rates = defaultdict(set)
@@ -73,15 +86,7 @@ def largest_grid(cells: Iterable[Cell]) -> Grid | None:
         for choice in choices
         if choice
     )
-    return max(
-        grids,
-        key=lambda g: (
-            len(g.pairs) >= FEWEST_PAIRS_TO_COMPARE,
-            len(g.cells),
-            len(g.pairs),
-            g.rates,
-        ),
-    )
+    return max(grids, key=_grid_preference)
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,11 +101,8 @@ class Entry:
     @classmethod
     def of(cls, study: Study, scope: Suite | Grid) -> "Entry | None":
         """On a suite it has that suite's kind of score, and on any other grid average F."""
-        grid, measure = (
-            (Grid.of(scope), SCORES[scope.score])
-            if isinstance(scope, Suite)
-            else (scope, AVERAGE_F)
-        )
+        grid = Grid.of(scope) if isinstance(scope, Suite) else scope
+        measure = SCORES[scope.score] if isinstance(scope, Suite) else AVERAGE_F
         wanted = grid.cells
         seeds = tuple(seed for seed, cells in _cells_by_seed(study).items() if wanted <= cells)
         if not seeds:
@@ -123,7 +125,7 @@ class Entry:
 
     @cached_property
     def interval(self) -> Interval | None:
-        return score_interval(self.scores)
+        return intervals.score_interval(self.scores)
 
     @property
     def pair_scores(self) -> list[float]:
@@ -140,9 +142,8 @@ class Entry:
     def t_only_error(self) -> float | None:
         """The mean over the runs that fit. `None` unless all that have such rows scored them."""
         rates = [rate for rate in self.study.rate_summaries if rate.has_t_only_rows]
-        fitted = [
-            r.result for rate in rates for r in rate.records if r.result.outcome is Outcome.OK
-        ]
+        results = (record.result for rate in rates for record in rate.records)
+        fitted = [result for result in results if result.outcome is Outcome.OK]
         if not fitted or not all(Region.T_ONLY in result.test for result in fitted):
             return None
         return float(np.mean([result.test[Region.T_ONLY].error for result in fitted]))

@@ -8,7 +8,8 @@ from functools import cached_property
 from itertools import product
 from typing import NamedTuple
 
-from inductive_bias.analysis.studies import PairSummary, Study, group_studies
+from inductive_bias.analysis.studies import Study, group_studies
+from inductive_bias.analysis.summaries import PairSummary
 from inductive_bias.errors import InputError
 from inductive_bias.metrics import forecast as fitting
 from inductive_bias.metrics.forecast import FEWEST_POINTS, Fit, Forecast, Point, Predictors

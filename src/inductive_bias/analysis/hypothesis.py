@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from inductive_bias.analysis.studies import PairSummary, Study
+from inductive_bias.analysis.studies import Study
+from inductive_bias.analysis.summaries import PairSummary
 from inductive_bias.errors import unknown_name
 from inductive_bias.metrics.correlation import FEWEST_PAIRS, Correlation, spearman
 from inductive_bias.records import Outcome

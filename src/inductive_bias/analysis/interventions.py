@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 
-from inductive_bias.analysis.studies import PairSummary, Study, summarise_pair
+from inductive_bias.analysis.studies import Study
+from inductive_bias.analysis.summaries import PairSummary, summarise_pair
 from inductive_bias.metrics.effects import Effect, paired_effect
 from inductive_bias.metrics.regions import balanced_error
 from inductive_bias.records import FinetuneRecord
