@@ -1,10 +1,13 @@
 """The `evaluate` module `mdl_probe`: the online code length of labels given features."""
 
+import math
+from numbers import Integral, Real
 from typing import Any
 
 import datasets
 import evaluate
 import numpy as np
+from numpy.typing import ArrayLike
 
 # `evaluate` copies only the files that this script names itself, each on a line `from .x import`.
 # So every file that the others need is named here, and none may import `inductive_bias`.
@@ -12,13 +15,13 @@ import numpy as np
 # ruff: noqa: F401
 from .arrays import as_features, check_lengths, label_names
 from .calibration import Floats
-from .code_length import CodeLength
+from .code_length import mean_code_length
 from .intervals import mean_interval
 from .linear_probe import fit_linear
-from .mdl_summary import check_settings, summarise
 from .mlp_probe import fit_mlp
-from .probes import PROBES
+from .probes import code_length_with, label_code_length, probe_named
 
+_OF_A_BLOCK = ("start", "end", "bits", "bits_per_row", "accuracy")
 DESCRIPTION = (
     "Minimum description length (MDL) probing: the bits that it takes to send labels to someone "
     "who already has the features, by the online code. Lower means easier to extract."
@@ -94,7 +97,7 @@ class MdlProbe(evaluate.Metric):  # type: ignore[misc]
         epsilon: float = 0.1,
     ) -> dict[str, Any] | None:
         """Code the rows given here and those added before. Only process 0 gets the result."""
-        check_settings(probe, seed, num_seeds, epsilon)
+        _check_settings(probe, seed, num_seeds, epsilon)
         if predictions is None and references is None:
             # A process that got no rows must still meet the others.
             predictions, references = [], []
@@ -102,12 +105,49 @@ class MdlProbe(evaluate.Metric):  # type: ignore[misc]
         if gathered is None:
             return None
         features = _unpack(gathered.pop("predictions"))
-        return summarise(features, gathered["references"], probe, seed, num_seeds, epsilon)
+        return _summarise(features, gathered["references"], probe, seed, num_seeds, epsilon)
 
     def _compute(self, predictions: list[bytes], references: list[str]) -> dict[str, Any]:
         # The work is done after `evaluate` has let go of its files: an error raised in here
         # would leave them locked.
         return {"predictions": predictions, "references": references}
+
+
+def _check_settings(probe: str, seed: int, num_seeds: int, epsilon: float) -> None:
+    probe_named(probe)
+    for name, value, least in (("seed", seed, 0), ("num_seeds", num_seeds, 1)):
+        if not isinstance(value, Integral) or value < least:
+            raise ValueError(f"{name} must be a whole number, at least {least}, not {value!r}.")
+    if not isinstance(epsilon, Real) or not 0 < epsilon < math.inf:
+        raise ValueError(f"epsilon must be a positive number of bits a row, not {epsilon!r}.")
+
+
+def _summarise(
+    features: Floats, labels: ArrayLike, probe: str, seed: int, num_seeds: int, epsilon: float
+) -> dict[str, Any]:
+    seeds = range(seed, seed + num_seeds)
+    codes = [code_length_with(probe_named(probe), features, labels, each) for each in seeds]
+    code = mean_code_length(codes)
+    label_code = mean_code_length([label_code_length(labels, seed=each) for each in seeds])
+    by_seed = [each.bits for each in codes]
+    interval = [max(end, 0.0) for end in mean_interval(by_seed)] if num_seeds > 1 else None
+    surplus, needed = code.surplus_bits(epsilon), code.sample_complexity(epsilon)
+    reached = needed is not None
+    return {
+        "mdl": code.bits,
+        "uniform_code_length": code.uniform_bits,
+        "label_code_length": label_code.bits,
+        "compression": code.compression,
+        "accuracy": code.accuracy,
+        "mdl_by_seed": by_seed,
+        "mdl_interval": interval,
+        "epsilon": float(epsilon),
+        "epsilon_reached": reached,
+        # A bound is text, so that it cannot be averaged or plotted as if it were the value.
+        "surplus_description_length": surplus if reached else f"> {math.floor(surplus * 10) / 10}",
+        "epsilon_sample_complexity": needed if reached else f"> {code.blocks[-1].start}",
+        "blocks": [{name: getattr(block, name) for name in _OF_A_BLOCK} for block in code.blocks],
+    }
 
 
 def _unpack(stored: list[bytes]) -> Floats:
