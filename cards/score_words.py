@@ -1,8 +1,10 @@
 """How scores, their intervals and their differences are put into words."""
 
+from collections.abc import Iterable
+
 from inductive_bias.analysis.comparison import Difference
 from inductive_bias.analysis.entries import Entry, Grid
-from inductive_bias.analysis.ranking import Standing, Table, Unranked
+from inductive_bias.analysis.ranking import Table
 from inductive_bias.analysis.studies import PairSummary
 from inductive_bias.cards.wording import NOT_SCORED, counted, plain, rates_words, t_only_outcome
 from inductive_bias.metrics.intervals import Interval
@@ -57,13 +59,13 @@ def t_only_words(entry: Entry) -> str:
     return NOT_SCORED if NOT_SCORED in reasons else min(reasons)
 
 
-def places_words(row: Standing) -> str:
-    best, worst = row.rank_range
-    return str(best) if best == worst else f"{best} to {worst}"
-
-
-def unranked_words(table: Table, left: Unranked) -> str:
-    return plain(f"{left.name} fails the checks on {table_scope(table)}: {left.reason}.")
+def failed_checks(tables: Iterable[Table], *, unfinished_too: bool = False) -> list[str]:
+    return [
+        plain(f"{left.name} fails the checks on {table_scope(table)}: {left.reason}.")
+        for table in tables
+        for left in table.unranked
+        if left.failed_checks or unfinished_too
+    ]
 
 
 def verdict(found: Difference) -> str:

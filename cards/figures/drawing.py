@@ -2,9 +2,8 @@
 
 import io
 import math
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
 
@@ -38,51 +37,35 @@ _STYLE = {
 # PDFs go into papers, and this face matches their Times. It also embeds in half the time.
 _PDF_STYLE = {"font.sans-serif": ["STIXGeneral"]}
 # With no date in them, the same results give the same bytes.
-_METADATA: dict[str, dict[str, None]] = {
-    "svg": {"Date": None},
-    "pdf": {"CreationDate": None},
-    "png": {},
-}
+_METADATA = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 
-@contextmanager
-def house_style() -> Iterator[None]:
+def house_style() -> AbstractContextManager[None]:
     """Draw and save inside this. The caller's matplotlib settings are ignored, then restored."""
-    with matplotlib.style.context(["default", _STYLE]):
-        yield
+    return matplotlib.style.context(["default", _STYLE])
 
 
 def figure_bytes(figure: Figure, file_format: str) -> bytes:
     buffer = io.BytesIO()
     # A `Sheet` has no `Axes` and knows its size. Cropping it would draw it twice.
     crop = "tight" if figure.axes else None
-    metadata = _METADATA[file_format]
+    metadata = _METADATA.get(file_format)
     with matplotlib.style.context(_PDF_STYLE if file_format == "pdf" else {}):
         figure.savefig(buffer, format=file_format, dpi=200, bbox_inches=crop, metadata=metadata)
     return buffer.getvalue()
 
 
-@dataclass(frozen=True)
 class FigureFile:
     """A command's one PNG. Making this checks that it may be written."""
 
-    folder: Path
-    name: str
-
-    def __post_init__(self) -> None:
+    def __init__(self, folder: Path, name: str) -> None:
+        self.path, self._name = folder / name, name
+        self._output = Output(folder, [name], looks_ours=partial(opens_with, mark=b"Matplotlib"))
         self._output.check()
-
-    @property
-    def path(self) -> Path:
-        return self.folder / self.name
-
-    @property
-    def _output(self) -> Output:
-        return Output(self.folder, [self.name], looks_ours=partial(opens_with, mark=b"Matplotlib"))
 
     def save(self, draw: Callable[[], Figure]) -> Path:
         with house_style():
-            self._output.write({self.name: figure_bytes(draw(), "png")})
+            self._output.write({self._name: figure_bytes(draw(), "png")})
         return self.path
 
 

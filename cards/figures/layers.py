@@ -17,11 +17,11 @@ _FEATURES = {"s": SPURIOUS._replace(marker="s"), "t": TARGET._replace(marker="o"
 def _panel(name: str, layers: Mapping[float, PairSummary]) -> Panel:
     records = [r for pair in layers.values() for probe in pair.probes for r in probe.records]
     guessing = max((record.result.uniform_bits for record in records), default=None)
-    lines, notes = [UNIFORM._replace(points=dict.fromkeys(sorted(layers), guessing), label="")], []
+    lines, notes = [UNIFORM.through(dict.fromkeys(sorted(layers), guessing))], []
     for side, (feature, style) in enumerate(_FEATURES.items()):
         probes = {layer: pair.probes[side] for layer, pair in sorted(layers.items())}
         bits = {layer: probe.mdl_bits for layer, probe in probes.items()}
-        lines.append(style._replace(points=bits, label=""))
+        lines.append(style.through(bits))
         notes += [f"{feature} {probes[n].outcome.words} at layer {n}" for n in bits if not bits[n]]
     highest = max(bits or 1 for line in lines for bits in line.points.values())
     return Panel(wording.plain(name), lines, Scale.linear(0, highest), notes)
@@ -38,6 +38,5 @@ def layer_figure(studies: Sequence[Study]) -> Figure:
     across = Scale.even(range(deepest + 1))._replace(ticks=range(0, deepest + 1, deepest // 7 + 1))
     first = replace(studies[0], probe=studies[0].probe and replace(studies[0].probe, layer=None))
     labels = ("layer (0 is the embeddings)", "MDL (bits)")
-    sheet = a_panel_a_pair(first, wording.probe_settings(first), panels, across, labels)
-    sheet.key([*_FEATURES.values(), UNIFORM])
-    return sheet.figure()
+    key = [*_FEATURES.values(), UNIFORM]
+    return a_panel_a_pair((first, wording.probe_settings(first)), panels, across, labels, key)

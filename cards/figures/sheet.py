@@ -56,6 +56,10 @@ class Series(NamedTuple):
     nudge: float = 0
     """To the right, so that equal lines do not hide each other."""
 
+    def through(self, points: Mapping[float, float | None]) -> "Series":
+        """A line in this style, which a key explains."""
+        return self._replace(points=points, label="")
+
 
 class Panel(NamedTuple):
     title: str

@@ -1,10 +1,9 @@
-"""Bringing one repo on the Hub up to date, by a push or by a pull request."""
+"""Reading a repo on the Hub, and bringing one up to date by a push or by a pull request."""
 
 import hashlib
 import re
 import sys
 import tempfile
-from collections.abc import Mapping
 from pathlib import Path
 
 from huggingface_hub import (
@@ -21,16 +20,7 @@ from huggingface_hub.errors import BadRequestError, HFValidationError
 from huggingface_hub.utils import validate_repo_id  # type: ignore[attr-defined]
 
 from inductive_bias.cards.hub.calls import ATTEMPTS, TOKEN_HELP, call_hub, without_token
-from inductive_bias.cards.hub.contents import (
-    README,
-    Content,
-    Held,
-    Pushed,
-    Repo,
-    as_bytes,
-    changes_to,
-    digest_of,
-)
+from inductive_bias.cards.hub.contents import README, Content, Pushed, Repo, as_bytes, changes_to
 from inductive_bias.errors import InputError
 from inductive_bias.files import file_sha256
 from inductive_bias.version import __version__
@@ -53,6 +43,20 @@ def check_namespace(namespace: str) -> None:
             f"{namespace!r} is no namespace. Give the name of your user or organisation on the "
             "Hub, such as `alice`, with no repo name after it."
         )
+
+
+def download_records(repo_id: str, revision: str | None) -> Path:
+    check_repo_id(repo_id)
+    api, files = HfApi(), ["records/*.json", "records/*.jsonl"]
+
+    def download() -> str:
+        # Asking for the commit first keeps an unreachable Hub from passing as an old cached copy.
+        commit = api.dataset_info(repo_id, revision=revision).sha
+        return api.snapshot_download(
+            repo_id, repo_type="dataset", revision=commit, allow_patterns=files
+        )
+
+    return Path(call_hub(f"read the results repo {repo_id}", download))
 
 
 def _is_same_file(remote: RepoFile, content: Content) -> bool:
@@ -121,7 +125,7 @@ class Hub:
             )
         return info.sha
 
-    def _held(self, repo: Repo, commit: str | None) -> Held:
+    def _changes(self, repo: Repo, commit: str | None) -> dict[str, Content | None]:
         api, name, kind = self._api, repo.repo_id, repo.repo_type
         entries = api.list_repo_tree(name, repo_type=kind, revision=commit, recursive=True)
         files = {entry.path: entry for entry in entries if isinstance(entry, RepoFile)}
@@ -133,12 +137,12 @@ class Hub:
                 )
                 return Path(path).read_bytes()
 
-        return Held(files, lambda file, content: _is_same_file(files[file], content), read)
+        return changes_to(repo, files, lambda file, new: _is_same_file(files[file], new), read)
 
     def _commit(
         self,
         repo: Repo,
-        changes: Mapping[str, Content | None],
+        changes: dict[str, Content | None],
         parent: str | None,
         title: str = _MESSAGE,
         proposal: str | None = None,
@@ -158,7 +162,7 @@ class Hub:
 
     def _push(self, repo: Repo) -> Pushed:
         commit = self._open(repo)
-        changes = changes_to(repo, self._held(repo, commit))
+        changes = self._changes(repo, commit)
         offered = {name: changes.pop(name) for name in repo.offered if name in changes}
         # If someone has changed what was read and merged, the commit fails and is repeated.
         is_merged, ordered = README in changes or repo.join is not None, list(changes.items())
@@ -177,11 +181,12 @@ class Hub:
     def _propose(self, repo: Repo, title: str, description: str) -> str | None:
         api, name, kind = self._api, repo.repo_id, repo.repo_type
         commit = api.repo_info(name, repo_type=kind).sha
-        changes = changes_to(repo, self._held(repo, commit))
+        changes = self._changes(repo, commit)
         if not changes:
             return None
         # The digest finds an equal request, from an earlier command or from a lost answer.
-        title = f"{title} ({digest_of(changes)})"
+        contents = b"\0".join(as_bytes(content or b"") for content in changes.values())
+        title = f"{title} ({hashlib.sha256(contents).hexdigest()[:8]})"
         earlier = api.get_repo_discussions(
             name,
             repo_type=kind,

@@ -1,11 +1,10 @@
 """What a repo should hold, and the changes that bring one there."""
 
-import hashlib
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from fnmatch import fnmatch
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from inductive_bias.cards.hub.card_text import BEGIN, merge_cards
 from inductive_bias.files import write_atomically
@@ -49,39 +48,31 @@ def as_bytes(content: Content) -> bytes:
     return content if isinstance(content, bytes) else content.read_bytes()
 
 
-class Held(NamedTuple):
-    """What a repo holds now."""
-
-    names: Iterable[str]
-    is_same: Callable[[str, Content], bool]
-    read: Callable[[str], bytes]
-
-
-def changes_to(repo: Repo, held: Held) -> dict[str, Content | None]:
+def changes_to(
+    repo: Repo,
+    held: Iterable[str],
+    is_same: Callable[[str, Content], bool],
+    read: Callable[[str], bytes],
+) -> dict[str, Content | None]:
     """`None` deletes. The order is new files, the card that names them, and then old files."""
-    names, wanted = set(held.names), dict(repo.files)
+    names, wanted = set(held), dict(repo.files)
 
     def differs(name: str, content: Content) -> bool:
-        return name not in names or not held.is_same(name, content)
+        return name not in names or not is_same(name, content)
 
     for name, content in wanted.items():
         if repo.join and name in names and differs(name, content):
-            wanted[name] = repo.join(name, held.read(name), as_bytes(content))
+            wanted[name] = repo.join(name, read(name), as_bytes(content))
     card = repo.card or ""
     if card:
         if README in names and differs(README, card.encode()):
-            card = merge_cards(held.read(README), card, repo.path)
+            card = merge_cards(read(README), card, repo.path)
         wanted[README] = card.encode()
     wanted |= repo.offered
     unused = (name for name in sorted(names) if name not in wanted and name not in card)
     outdated = (name for name in unused if any(fnmatch(name, glob) for glob in repo.replaces))
     written = {name: content for name, content in wanted.items() if differs(name, content)}
     return {**written, **dict.fromkeys(outdated)}
-
-
-def digest_of(changes: Mapping[str, Content | None]) -> str:
-    contents = (as_bytes(content or b"") for content in changes.values())
-    return hashlib.sha256(b"\0".join(contents)).hexdigest()[:8]
 
 
 @dataclass(frozen=True)
@@ -105,12 +96,12 @@ class DryRunFolder:
     def push(self, repo: Repo) -> Pushed:
         place = f"{repo.repo_type}s/{repo.repo_id}"
         folder = self.root / place
-        held = Held(
-            (path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()),
-            lambda name, content: (folder / name).read_bytes() == as_bytes(content),
-            lambda name: (folder / name).read_bytes(),
-        )
-        changes = changes_to(repo, held)
+        held = (path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
+
+        def read(name: str) -> bytes:
+            return (folder / name).read_bytes()
+
+        changes = changes_to(repo, held, lambda name, new: read(name) == as_bytes(new), read)
         with self._output(repo, changes).writing() as staged:
             for name, content in changes.items():
                 if content is not None:

@@ -22,11 +22,7 @@ from inductive_bias.datasets_scripts.registry import DATASETS, PAIRS
 from inductive_bias.datasets_scripts.splits import example_texts
 from inductive_bias.files import write_atomically
 from inductive_bias.metrics.regions import F_NAME, f_score
-from inductive_bias.records import (
-    FinetuneJob,
-    FinetuneRecord,
-    Outcome,
-)
+from inductive_bias.records import FinetuneJob, FinetuneRecord, Outcome
 from inductive_bias.rows import Region
 from inductive_bias.trainers.methods import METHODS
 from inductive_bias.trainers.methods.base import Method
@@ -107,9 +103,7 @@ def model_card(record: FinetuneRecord, namespace: str | None = None) -> ModelCar
     content = render_card(
         "model_card.md",
         data,
-        job=job,
-        result=record.result,
-        provenance=record.provenance,
+        **vars(record),
         summary=RateSummary(job.rate, (record,)),
         f_name=F_NAME,
         superseded=is_superseded(job.pair, job.data_version),

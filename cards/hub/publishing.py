@@ -6,13 +6,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from inductive_bias.cards.hub import repos, sources
+from inductive_bias.cards.hub import repos
 from inductive_bias.cards.hub.client import Hub, check_namespace, check_repo_id
 from inductive_bias.cards.hub.contents import DryRunFolder, Pushed, Repo
+from inductive_bias.cards.hub.sources import RESULTS_REPO, Sources, results_repo_id
 from inductive_bias.cards.wording import counted
 from inductive_bias.datasets_scripts.pairs import Pair
 from inductive_bias.datasets_scripts.registry import DATASETS, resolve_pairs
 from inductive_bias.errors import InputError, unknown_name
+from inductive_bias.records import FinetuneRecord
 from inductive_bias.records.store import Store, read_records
 
 KINDS = ("datasets", "metric", "models", "results", "leaderboard")
@@ -23,25 +25,23 @@ class Publication:
     kinds: Sequence[str]
     """Any of `KINDS`, datasets' names, and the files of a user's own pairs."""
     namespace: str
-    folders: Sequence[Path]
-    hub: Sequence[str]
-    include_shipped: bool
+    sources: Sources
 
     def __post_init__(self) -> None:
-        kinds = self.kinds
+        kinds, sources = self.kinds, self.sources
         if not kinds:
             raise InputError(f"Say what to push. Choose from: {', '.join(KINDS)}.")
         for name in self._pair_files:
             if not (Path(name).suffix or Path(name).expanduser().is_file()):
                 raise unknown_name("thing to push", name, (*KINDS, *DATASETS))
         for kind in ("models", "results"):
-            if kind in kinds and not self.folders:
+            if kind in kinds and not sources.folders:
                 raise InputError(f"To push {kind}, name their results folder with --from DIR.")
-        if self.folders and not {"models", "results", "leaderboard"} & set(kinds):
+        if sources.folders and not {"models", "results", "leaderboard"} & set(kinds):
             raise InputError(
                 "--from is for models, results and the leaderboard. Add one, or drop it."
             )
-        if (self.hub or self.include_shipped) and "leaderboard" not in kinds:
+        if (sources.hub or sources.include_shipped) and "leaderboard" not in kinds:
             raise InputError(
                 "--hub and --include-shipped are for the leaderboard. Add it, or drop them."
             )
@@ -54,7 +54,7 @@ class Publication:
     def _own_pairs(self) -> dict[str, Pair]:
         found = {}
         for pair in resolve_pairs(self._pair_files) if self._pair_files else ():
-            if pair.short_name.lower() in (*DATASETS, sources.RESULTS_REPO):
+            if pair.short_name.lower() in (*DATASETS, RESULTS_REPO):
                 raise InputError(f"{pair.short_name} names another repo here. Rename the file.")
             repo_id = f"{self.namespace}/{pair.short_name}"
             check_repo_id(repo_id, "Rename the pair's file, with only a-z, 0-9, - and _.")
@@ -63,27 +63,26 @@ class Publication:
 
     def _model_repos(self) -> list[Repo]:
         found = {
-            record.job.key: saved
-            for folder in self.folders
+            record.job.key: repos.model_repo(self.namespace, record, saved)
+            for folder in self.sources.folders
             for record in read_records([folder])
-            if (saved := repos.saved_model(Store(folder), record))
+            if isinstance(record, FinetuneRecord)
+            and (saved := Store(folder).model_folder(record.job)).is_dir()
         }
         if not found:
             raise InputError(
                 "These folders hold no saved model. `ib run --save-models` saves them."
             )
-        return [repos.model_repo(self.namespace, *saved) for saved in found.values()]
+        return list(found.values())
 
     def _repos(self, destination: Hub | DryRunFolder, scratch: Path) -> Iterator[Repo]:
         kinds, namespace, own_pairs = self.kinds, self.namespace, self._own_pairs()
         if "results" in kinds:
-            yield repos.results_repo(sources.results_repo_id(namespace), read_records(self.folders))
+            yield repos.results_repo(results_repo_id(namespace), read_records(self.sources.folders))
         if "models" in kinds:
             yield from self._model_repos()
         if "leaderboard" in kinds:
-            shipped = self.include_shipped
-            tables = sources.ranked_tables(self.folders, self.hub, include_shipped=shipped)
-            yield repos.leaderboard_repo(namespace, tables, self.hub)
+            yield repos.leaderboard_repo(namespace, self.sources)
         if "metric" in kinds:
             yield repos.metric_repo(namespace, scratch / "metric")
         datasets = [DATASETS[name] for name in DATASETS if name in kinds or "datasets" in kinds]

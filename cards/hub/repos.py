@@ -1,15 +1,14 @@
 """What each published repo is called, and what it holds."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from huggingface_hub import DatasetCardData, RepoCard, SpaceCardData
 
-from inductive_bias.analysis.ranking import Table
 from inductive_bias.cards.hub import model_card
 from inductive_bias.cards.hub.card_text import card_content, merge_cards, render_card
 from inductive_bias.cards.hub.contents import README, Content, Repo
-from inductive_bias.cards.hub.sources import submissions_repo
+from inductive_bias.cards.hub.sources import Sources
 from inductive_bias.records import FinetuneRecord, Record
 from inductive_bias.records.formats import packed, parse_lines
 from inductive_bias.records.store import Store
@@ -49,11 +48,6 @@ def model_repo(namespace: str, record: FinetuneRecord, folder: Path) -> Repo:
     return Repo(f"{namespace}/{model_card.model_repo_name(record.job)}", "model", card, files)
 
 
-def saved_model(store: Store, record: Record) -> tuple[FinetuneRecord, Path] | None:
-    folder = store.model_folder(record.job)
-    return (record, folder) if isinstance(record, FinetuneRecord) and folder.is_dir() else None
-
-
 def _record_files(records: Iterable[Record]) -> dict[str, Content]:
     return {name: lines.encode() for name, lines in packed(records).items()}
 
@@ -81,7 +75,7 @@ def submitted_repo(repo_id: str, records: Iterable[Record]) -> Repo:
     return Repo(repo_id, "dataset", None, files, join=lambda name, old, new: _both(name, new, old))
 
 
-def leaderboard_repo(namespace: str, tables: Sequence[Table], hub: Sequence[str]) -> Repo:
+def leaderboard_repo(namespace: str, sources: Sources) -> Repo:
     from inductive_bias.cards.pages.leaderboard import leaderboard_files
 
     data = SpaceCardData(
@@ -91,5 +85,5 @@ def leaderboard_repo(namespace: str, tables: Sequence[Table], hub: Sequence[str]
         tags=["inductive-bias", "leaderboard"],
     )
     card = render_card("leaderboard_card.md", data)
-    files = leaderboard_files(tables, submissions_repo([*hub, namespace]))
+    files = leaderboard_files(sources.tables(), sources.submissions_repo(namespace))
     return Repo(f"{namespace}/{LEADERBOARD_REPO}", "space", card, files)

@@ -8,7 +8,7 @@ from inductive_bias.cards.hub.calls import ATTEMPTS, RateLimited
 from inductive_bias.cards.hub.client import Hub, check_namespace
 from inductive_bias.cards.hub.sources import results_repo_id
 from inductive_bias.errors import InputError, OperationError
-from inductive_bias.records import Record
+from inductive_bias.records import FinetuneRecord, Record
 from inductive_bias.records.store import Store
 from inductive_bias.shell import shell_command
 
@@ -31,13 +31,13 @@ class RunPublisher:
         self._results_id = results_repo_id(namespace)
         self._hub.open(repos.results_repo(self._results_id, []))
         self._records: dict[str, Record] = {}
-        self._models: dict[str, Record] = {}
+        self._models: dict[str, FinetuneRecord] = {}
         self._due = time.monotonic() + BATCH_SECONDS
 
     def publish(self, record: Record) -> None:
         """Queue the record, and its model if one was saved. No failure stops the run."""
         self._records[record.job.key] = record
-        if repos.saved_model(self._store, record):
+        if isinstance(record, FinetuneRecord) and self._store.model_folder(record.job).is_dir():
             self._models[record.job.key] = record
         if time.monotonic() < self._due:
             return
@@ -68,6 +68,6 @@ class RunPublisher:
             self._hub.push(repos.results_repo(self._results_id, self._records.values()), attempts)
             self._records.clear()
         for key, record in list(self._models.items()):
-            if saved := repos.saved_model(self._store, record):
-                self._hub.push(repos.model_repo(self._namespace, *saved), attempts)
+            if (saved := self._store.model_folder(record.job)).is_dir():
+                self._hub.push(repos.model_repo(self._namespace, record, saved), attempts)
             del self._models[key]

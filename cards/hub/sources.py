@@ -2,13 +2,14 @@
 
 import os
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
+from functools import cached_property
 from pathlib import Path
 
 from inductive_bias.analysis.entries import Entry, without_audits
 from inductive_bias.analysis.ranking import Table, rank
 from inductive_bias.analysis.suite_checks import entry_faults, misfiled_keys
-from inductive_bias.cards.score_words import unranked_words
+from inductive_bias.cards.score_words import failed_checks
 from inductive_bias.errors import InputError, OperationError
 from inductive_bias.files import check_writable
 from inductive_bias.records import FinetuneRecord, Record
@@ -17,11 +18,6 @@ from inductive_bias.records.store import Store, each_once, read_records, warn_of
 
 Folders = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 RESULTS_REPO = "inductive-bias-results"
-
-
-def as_folders(folders: Folders) -> list[Path]:
-    named = [folders] if isinstance(folders, str | os.PathLike) else folders
-    return [Path(folder).expanduser() for folder in named]
 
 
 def as_names(names: Folders) -> list[str]:
@@ -40,33 +36,11 @@ def results_repo_id(name: str) -> str:
     return name if "/" in name else f"{name}/{RESULTS_REPO}"
 
 
-def submissions_repo(hub: str | Iterable[str]) -> str:
-    """Where a page tells its readers to send results: the first repo that it was built from."""
-    return results_repo_id(next(iter(as_names(hub)), "OWNER").partition("@")[0])
-
-
 def _download(name: str) -> Path:
-    from huggingface_hub import HfApi
-
-    from inductive_bias.cards.hub.calls import call_hub
-    from inductive_bias.cards.hub.client import check_repo_id
+    from inductive_bias.cards.hub.client import download_records
 
     name, _, revision = name.partition("@")
-    repo_id = results_repo_id(name)
-    check_repo_id(repo_id)
-    api = HfApi()
-
-    def download() -> str:
-        # Asking for the commit first keeps an unreachable Hub from passing as an old cached copy.
-        commit = api.dataset_info(repo_id, revision=revision or None).sha
-        return api.snapshot_download(
-            repo_id,
-            repo_type="dataset",
-            revision=commit,
-            allow_patterns=["records/*.json", "records/*.jsonl"],
-        )
-
-    return Path(call_hub(f"read the results repo {repo_id}", download))
+    return download_records(results_repo_id(name), revision or None)
 
 
 def _hub_records(name: str, folder: Path) -> list[Record]:
@@ -79,59 +53,56 @@ def _hub_records(name: str, folder: Path) -> list[Record]:
     return records
 
 
-def _each_once(local: list[Record], downloads: Mapping[str, Path]) -> list[Record]:
-    """Anyone may add to a Hub repo, so its records never displace one's own."""
-    if not downloads:
-        return local
-    own = {record.job.key: record for record in local}
-    found = (record for download in downloads.items() for record in _hub_records(*download))
-    remote = {record.job.key: record for record in each_once(found)}
-    warn_of_differences(((own[key], remote[key]) for key in own.keys() & remote), "local")
-    return [record for _, record in sorted((remote | own).items())]
+class Sources:
+    """What a command was told to read. Naming nothing means the results that ship."""
 
+    def __init__(self, folders: Folders, hub: Folders = (), include_shipped: bool = False) -> None:
+        self.folders = [Path(folder).expanduser() for folder in as_names(folders)]
+        self.hub, self.include_shipped = as_names(hub), include_shipped
+        reads_shipped = include_shipped or not (self.folders or self.hub)
+        self._local_folders = [SHIPPED_RESULTS] * reads_shipped + self.folders
 
-def gather_records(folders: Iterable[Path], hub_repos: Iterable[str] = ()) -> list[Record]:
-    """Each job once. Where both have it, a folder's record stands over the Hub's."""
-    return _each_once(read_records(folders), {name: _download(name) for name in hub_repos})
+    @cached_property
+    def _local(self) -> list[Record]:
+        return read_records(self._local_folders)
 
+    @cached_property
+    def _downloads(self) -> dict[str, Path]:
+        return {name: _download(name) for name in self.hub}
 
-def local_folders(
-    folders: Folders, *, include_shipped: bool, or_shipped: bool = True
-) -> list[Path]:
-    """With `or_shipped`, naming no folder means the results that ship with the package."""
-    named = as_folders(folders)
-    return [SHIPPED_RESULTS] * (include_shipped or (or_shipped and not named)) + named
+    def submissions_repo(self, otherwise: str = "OWNER") -> str:
+        """Where a page tells its readers to send results: the first repo that it was built from."""
+        return results_repo_id(self.hub[0].partition("@")[0] if self.hub else otherwise)
 
+    def records(self) -> list[Record]:
+        """Each job once. Anyone may add to a Hub repo, so its records never displace one's own."""
+        if not self.hub:
+            return self._local
+        own = {record.job.key: record for record in self._local}
+        found = (record for each in self._downloads.items() for record in _hub_records(*each))
+        remote = {record.job.key: record for record in each_once(found)}
+        warn_of_differences(((own[key], remote[key]) for key in own.keys() & remote), "local")
+        return [record for _, record in sorted((remote | own).items())]
 
-def ranked_tables(
-    folders: Folders, hub: str | Iterable[str], *, include_shipped: bool, check_all: bool = False
-) -> list[Table]:
-    """Others can add to a Hub repo, so its entries on a suite must pass the checks of `submit`."""
-    repos = as_names(hub)
-    named = local_folders(folders, include_shipped=include_shipped, or_shipped=not repos)
-    local, downloads = read_records(named), {name: _download(name) for name in repos}
-    records = without_audits(_each_once(local, downloads))
-    if not any(isinstance(record, FinetuneRecord) for record in records):
-        raise InputError(
-            "These results hold only probes or audits, and a leaderboard ranks fine-tunes. "
-            "Use `ib run` to measure some, or `ib report` to see the probes."
-        )
-    trusted = set() if check_all else set(map(id, local))
-    misfiled = misfiled_keys([*downloads.values(), *(named if check_all else [])])
+    def tables(self, *, check_all: bool = False) -> list[Table]:
+        """Others can add to a Hub repo, so its entries on a suite must pass `submit`'s checks."""
+        records = without_audits(self.records())
+        if not any(isinstance(record, FinetuneRecord) for record in records):
+            raise InputError(
+                "These results hold only probes or audits, and a leaderboard ranks fine-tunes. "
+                "Use `ib run` to measure some, or `ib report` to see the probes."
+            )
+        trusted = set() if check_all else set(map(id, self._local))
+        misfiled = misfiled_keys([*self._downloads.values(), *self._local_folders * check_all])
 
-    def check(entry: Entry) -> list[str]:
-        is_own = trusted.issuperset(map(id, entry.records))
-        return [] if is_own else entry_faults(entry, misfiled)
+        def check(entry: Entry) -> list[str]:
+            is_own = trusted.issuperset(map(id, entry.records))
+            return [] if is_own else entry_faults(entry, misfiled)
 
-    tables = rank(records, check)
-    failures = [
-        unranked_words(table, left)
-        for table in tables
-        for left in table.unranked
-        if left.failed_checks or check_all
-    ]
-    if failures and check_all:
-        raise OperationError("\n".join(failures))
-    for failure in failures:
-        print(f"{failure} It is not ranked.", file=sys.stderr)
-    return tables
+        tables = rank(records, check)
+        failures = failed_checks(tables, unfinished_too=check_all)
+        if failures and check_all:
+            raise OperationError("\n".join(failures))
+        for failure in failures:
+            print(f"{failure} It is not ranked.", file=sys.stderr)
+        return tables

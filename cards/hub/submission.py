@@ -1,7 +1,7 @@
 """Checking finished suites, and proposing them to a results repo."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -23,6 +23,15 @@ from inductive_bias.settings.suites import every_suite
 _LONGEST_NAMES = 120
 
 
+def _score_words(table: Table, row: Standing) -> str:
+    entry, scope = row.entry, score_words.table_scope(table)
+    score = f"{entry.score:.3f} ({score_words.interval_words(entry.interval)}) on {scope}"
+    seeds = wording.counted(len(entry.seeds), "seed")
+    return ", ".join(
+        [f"{wording.plain(row.name)}: {score}", seeds, *score_words.failure_words(entry)]
+    )
+
+
 @dataclass(frozen=True, repr=False)
 class Submission:
     _rows: tuple[tuple[Table, Standing], ...]
@@ -32,20 +41,6 @@ class Submission:
     """`None` where the results were only checked."""
     pull_request: str | None = None
     """Its address. `None` too where the repo already holds these results."""
-
-    def _scores(self) -> list[str]:
-        return [
-            ", ".join(
-                [
-                    f"{wording.plain(row.name)}: {row.entry.score:.3f} "
-                    f"({score_words.interval_words(row.entry.interval)}) "
-                    f"on {score_words.table_scope(table)}",
-                    wording.counted(len(row.entry.seeds), "seed"),
-                    *score_words.failure_words(row.entry),
-                ]
-            )
-            for table, row in self._rows
-        ]
 
     def to_dict(self) -> JsonObject:
         entries = [
@@ -59,7 +54,7 @@ class Submission:
         sent = f"{self.repo} already holds these results." if self.repo else "Nothing was sent."
         return "\n".join(
             [
-                *self._scores(),
+                *(_score_words(*each) for each in self._rows),
                 *(f"Left out: {reason}" for reason in self.left_out),
                 "Every check passed.",
                 f"Pull request: {self.pull_request}" if self.pull_request else sent,
@@ -92,12 +87,12 @@ def checked(folders: Sequence[Path], run: str | None) -> Submission:
     check = partial(entry_faults, misfiled=misfiled_keys(folders))
     tables = rank(records if run is None else _of_runs(records, run), check)
     rows = tuple((table, row) for table in tables if table.suite for row in table.rows)
-    unranked = [(table, left) for table in tables for left in table.unranked]
-    if failed := [score_words.unranked_words(*each) for each in unranked if each[1].failed_checks]:
+    if failed := score_words.failed_checks(tables):
         others = ["--run NAME submits one of the other runs alone."] * bool(rows)
         raise OperationError("\n".join(["Nothing was sent.", *failed, *others]))
-    unfinished = {left.name for _, left in unranked}
-    left_out = [wording.plain(f"{left.name} {left.reason}.") for _, left in unranked] + [
+    unranked = [left for table in tables for left in table.unranked]
+    unfinished = {left.name for left in unranked}
+    left_out = [wording.plain(f"{left.name} {left.reason}.") for left in unranked] + [
         _outside_suites(table, row)
         for table in tables
         for row in table.rows
@@ -114,11 +109,11 @@ def proposed(submission: Submission, repo_id: str) -> Submission:
     rows = [row for _, row in submission._rows]
     names = wording.plain(", ".join(dict.fromkeys(row.name for row in rows)))
     description = [
-        *(f"- {markdown_text(line)}" for line in submission._scores()),
+        *(f"- {markdown_text(_score_words(*each))}" for each in submission._rows),
         "",
         f"To check it, with this request's number: `ib leaderboard --hub {repo_id}@refs/pr/N "
         "--check`",
     ]
     repo = repos.submitted_repo(repo_id, (r for row in rows for r in row.entry.records))
     address = Hub().propose(repo, f"Add {names[:_LONGEST_NAMES]}", "\n".join(description))
-    return Submission(submission._rows, submission.left_out, repo_id, address)
+    return replace(submission, repo=repo_id, pull_request=address)

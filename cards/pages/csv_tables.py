@@ -30,8 +30,8 @@ def csv_text(rows: Sequence[Row]) -> str:
     return buffer.getvalue()
 
 
-def study_columns(study: Study, study_id: str) -> Row:
-    return {
+def study_columns(study: Study, study_id: str, without: str = "") -> Row:
+    columns = {
         "study": study_id,
         "model": wording.model_name(study.model),
         "revision": study.model.revision,
@@ -42,6 +42,7 @@ def study_columns(study: Study, study_id: str) -> Row:
         "probe": wording.probe_words(study.probe),
         "superseded": study.superseded,
     }
+    return {name: value for name, value in columns.items() if name != without}
 
 
 def pair_rows(study: Study) -> Iterator[Row]:
@@ -116,10 +117,7 @@ def learning_rows(study: Study) -> Iterator[Row]:
         if not record.result.curve:
             yield job
         for point in record.result.curve:
-            yield job | {
-                "step": point.step,
-                "epoch": point.epoch,
-                "train_loss_nats": point.train_loss_nats,
-                "validation_loss_nats": point.validation_loss_nats,
-                **{f"{region.value}_error": point.test_error.get(region) for region in Region},
-            }
+            errors = {f"{region.value}_error": point.test_error.get(region) for region in Region}
+            yield (
+                job | {name: x for name, x in vars(point).items() if name != "test_error"} | errors
+            )

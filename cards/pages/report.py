@@ -1,22 +1,19 @@
 """One HTML page with everything in it, and the same figures and numbers as files."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from matplotlib.figure import Figure
 from tqdm import tqdm
 
-from inductive_bias.analysis.hypothesis import StudyCorrelation, study_correlations
+from inductive_bias.analysis.hypothesis import study_correlations
 from inductive_bias.analysis.studies import Study, group_studies, ids_of
 from inductive_bias.cards import wording
-from inductive_bias.cards.figures import curves, drawing, layers, report_figures
+from inductive_bias.cards.figures import curves, drawing, layers
 from inductive_bias.cards.pages import csv_tables, findings
-from inductive_bias.cards.pages.rendering import is_our_page, render_page, svg_source
-from inductive_bias.files import write_atomically
+from inductive_bias.cards.pages.rendering import is_our_page, render_page
 from inductive_bias.metrics.correlation import FEWEST_PAIRS
 from inductive_bias.outputs import Output, opens_with
 from inductive_bias.records import Record
@@ -41,51 +38,8 @@ CAPTIONS = {
 _OUR_FIGURE = re.compile(rf".+-[0-9a-f]{{8}}(-superseded)?-({'|'.join(CAPTIONS)})\.(svg|pdf)")
 
 
-@dataclass(frozen=True)
-class _Section:
-    study_id: str
-    title: str
-    study: Study
-    first_of_its_finetunes: bool
-    """Fine-tunes are in one study for each probe, and probes in one for each method."""
-    first_of_its_probes: bool
-    layers: list[Study]
-    """Where it is the first of several that differ only in the probe's layer: all of them."""
-
-    @cached_property
-    def correlations(self) -> list[StudyCorrelation]:
-        return study_correlations(self.study)
-
-    @property
-    def finding(self) -> str:
-        return findings.of_study(self.study, self.correlations)
-
-
-def _titles(studies: Sequence[Study], ids: Sequence[str]) -> list[str]:
-    titles = [f"{wording.study_title(s)} · {wording.study_settings(s)}" for s in studies]
-    uses = Counter(titles)
-    return [
-        title if uses[title] == 1 else f"{title} · {wording.plain(study.precision)} · {study_id}"
-        for title, study, study_id in zip(titles, studies, ids, strict=True)
-    ]
-
-
-def _sections(studies: Sequence[Study]) -> Iterator[_Section]:
-    ids = ids_of(studies)
-    for study, study_id, title in zip(studies, ids, _titles(studies, ids), strict=True):
-        family = [other for other in studies if _family(other) == _family(study)]
-        same_finetunes = [other for other in family if other.adaptation == study.adaptation]
-        same_probes = [other for other in family if other.probe == study.probe]
-        depths = [other for other in same_finetunes if _differs_only_in_layer(other, study)]
-        first_of_probes = study.probe is not None and same_probes[0] is study
-        yield _Section(
-            study_id,
-            title,
-            study,
-            study.adaptation is not None and same_finetunes[0] is study,
-            first_of_probes,
-            depths if first_of_probes and len(depths) > 1 and depths[0] is study else [],
-        )
+def _title(study: Study) -> str:
+    return f"{wording.study_title(study)} · {wording.study_settings(study)}"
 
 
 def _family(study: Study) -> tuple[object, ...]:
@@ -98,53 +52,53 @@ def _differs_only_in_layer(one: Study, other: Study) -> bool:
     return replace(one.probe, layer=None) == replace(other.probe, layer=None)
 
 
-def _figures(section: _Section) -> Iterator[tuple[str, Figure]]:
-    study = section.study
-    if study.adaptation is not None:
-        yield "s_only_error", curves.error_figure(study)
-    if section.correlations and section.correlations[0].found.pairs >= FEWEST_PAIRS:
-        yield "hypothesis", report_figures.hypothesis_figure(study, section.correlations[0].found)
-    if section.first_of_its_finetunes:
-        if report_figures.tested_regions(study):
-            yield "regions", report_figures.regions_figure(study)
-        if report_figures.has_learning_curves(study):
-            yield "learning", report_figures.learning_figure(study)
-    if section.layers:
-        yield "layers", layers.layer_figure(section.layers)
-    if section.first_of_its_probes:
-        yield "blocks", report_figures.blocks_figure(study)
+class _Section:
+    """Fine-tunes are in one study for each probe, and probes in one for each method.
 
+    Only the first section that holds them shows them in detail.
+    """
 
-def _save_figures(section: _Section, folder: Path) -> dict[str, str]:
-    sources = {}
-    with drawing.house_style():
-        for name, figure in _figures(section):
-            svg = drawing.figure_bytes(figure, "svg")
-            write_atomically(folder / f"{section.study_id}-{name}.svg", svg)
-            pdf = drawing.figure_bytes(figure, "pdf")
-            write_atomically(folder / f"{section.study_id}-{name}.pdf", pdf)
-            sources[name] = svg_source(svg)
-    return sources
+    def __init__(self, study: Study, study_id: str, studies: Sequence[Study]) -> None:
+        self.study, self.study_id, self.title = study, study_id, _title(study)
+        namesakes = (other for other in studies if other.model.name == study.model.name)
+        if list(map(_title, namesakes)).count(self.title) > 1:
+            self.title += f" · {wording.plain(study.precision)} · {study_id}"
+        self.correlations = study_correlations(study)
+        self.finding = findings.of_study(study, self.correlations)
+        family = [other for other in studies if _family(other) == _family(study)]
+        same_finetunes = [other for other in family if other.adaptation == study.adaptation]
+        same_probes = [other for other in family if other.probe == study.probe]
+        self.first_of_its_finetunes = study.adaptation is not None and same_finetunes[0] is study
+        self.first_of_its_probes = study.probe is not None and same_probes[0] is study
+        self._layers = [other for other in same_finetunes if _differs_only_in_layer(other, study)]
 
+    def figures(self) -> Iterator[tuple[str, Figure | None]]:
+        study = self.study
+        if study.adaptation is not None:
+            yield "s_only_error", curves.error_figure(study)
+        if self.correlations and self.correlations[0].found.pairs >= FEWEST_PAIRS:
+            yield "hypothesis", curves.hypothesis_figure(study, self.correlations[0].found)
+        if self.first_of_its_finetunes:
+            yield "regions", curves.regions_figure(study)
+            yield "learning", curves.learning_figure(study)
+        if self.first_of_its_probes:
+            yield "blocks", curves.blocks_figure(study)
+            if len(self._layers) > 1 and self._layers[0] is study:
+                yield "layers", layers.layer_figure(self._layers)
 
-def _save_tables(sections: Iterable[_Section], folder: Path) -> None:
-    tables: dict[str, list[csv_tables.Row]] = {name: [] for name in TABLES}
-    for section in sections:
-        study = section.study
-        columns = csv_tables.study_columns(study, section.study_id)
-        tables["pairs"] += [columns | row for row in csv_tables.pair_rows(study)]
-        correlations = csv_tables.correlation_rows(section.correlations)
-        tables["correlations"] += [columns | row for row in correlations]
-        if section.first_of_its_probes:
-            del columns["method"]
-            tables["blocks"] += [columns | row for row in csv_tables.block_rows(study)]
-        if section.first_of_its_finetunes:
-            columns = csv_tables.study_columns(replace(study, probe=None), section.study_id)
-            del columns["probe"]
-            tables["rates"] += [columns | row for row in csv_tables.rate_rows(study)]
-            tables["learning"] += [columns | row for row in csv_tables.learning_rows(study)]
-    for name, rows in tables.items():
-        write_atomically(folder / f"{name}.csv", csv_tables.csv_text(rows))
+    def tables(self) -> Iterator[tuple[str, csv_tables.Row, Iterator[csv_tables.Row]]]:
+        """Each table's name, the columns that say whose rows these are, and the rows."""
+        study = self.study
+        columns = csv_tables.study_columns(study, self.study_id)
+        yield "pairs", columns, csv_tables.pair_rows(study)
+        yield "correlations", columns, csv_tables.correlation_rows(self.correlations)
+        if self.first_of_its_probes:
+            columns = csv_tables.study_columns(study, self.study_id, without="method")
+            yield "blocks", columns, csv_tables.block_rows(study)
+        if self.first_of_its_finetunes:
+            columns = csv_tables.study_columns(replace(study, probe=None), self.study_id, "probe")
+            yield "rates", columns, csv_tables.rate_rows(study)
+            yield "learning", columns, csv_tables.learning_rows(study)
 
 
 def _is_from_a_report(path: Path) -> bool:
@@ -159,17 +113,27 @@ def report_output(folder: Path) -> Output:
     return Output(folder, names, ["figures/*.svg", "figures/*.pdf"], _is_from_a_report)
 
 
-def write_report(records: Sequence[Record], folder: Path) -> None:
-    sections = list(_sections(group_studies(records)))
-    progress = tqdm(sections, desc="Drawing figures", unit="section", delay=1, mininterval=1)
-    drawn = [(section, _save_figures(section, folder / "figures")) for section in progress]
-    _save_tables(sections, folder)
-    tested = [(section.study, section.correlations) for section in sections]
+def report_files(records: Sequence[Record]) -> dict[str, str | bytes]:
+    studies = group_studies(records)
+    sections = [_Section(*each, studies) for each in zip(studies, ids_of(studies), strict=True)]
+    figures: dict[str, bytes] = {}
+    tables: dict[str, list[csv_tables.Row]] = {f"{name}.csv": [] for name in TABLES}
+    for section in tqdm(sections, desc="Drawing figures", unit="section", delay=1, mininterval=1):
+        with drawing.house_style():
+            for name, figure in section.figures():
+                if figure is not None:
+                    for kind in ("svg", "pdf"):
+                        path = f"figures/{section.study_id}-{name}.{kind}"
+                        figures[path] = drawing.figure_bytes(figure, kind)
+        for name, columns, rows in section.tables():
+            tables[f"{name}.csv"] += [columns | row for row in rows]
     page = render_page(
         "report.html",
-        findings=list(findings.overall(records, tested)),
-        sections=drawn,
+        findings=list(findings.overall(records, [(s.study, s.correlations) for s in sections])),
+        sections=sections,
+        figures=figures,
         tables=TABLES,
         captions=CAPTIONS,
     )
-    write_atomically(folder / PAGE_NAME, page)
+    texts = {name: csv_tables.csv_text(rows) for name, rows in tables.items()}
+    return {PAGE_NAME: page, **texts, **figures}

@@ -4,12 +4,12 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from inductive_bias.cards.hub import sources
+from inductive_bias.cards.hub.sources import Folders, Sources
 from inductive_bias.cards.pages.leaderboard import PAGE_NAME, leaderboard_files, leaderboard_output
 
 
 def leaderboard(
-    folders: sources.Folders = (),
+    folders: Folders = (),
     out: str | os.PathLike[str] = "leaderboard",
     *,
     hub: str | Iterable[str] = (),
@@ -22,8 +22,8 @@ def leaderboard(
     or with `include_shipped`, it ranks the results that ship with this package. With `check`, every
     entry on a suite must pass the checks of `submit`, or nothing is written.
     """
-    output, repos = leaderboard_output(Path(out).expanduser()), sources.as_names(hub)
+    output = leaderboard_output(Path(out).expanduser())
     output.check()
-    tables = sources.ranked_tables(folders, repos, include_shipped=include_shipped, check_all=check)
-    output.write(leaderboard_files(tables, sources.submissions_repo(repos)))
+    sources = Sources(folders, hub, include_shipped)
+    output.write(leaderboard_files(sources.tables(check_all=check), sources.submissions_repo()))
     return output.folder / PAGE_NAME

@@ -3,17 +3,17 @@
 import os
 from collections.abc import Iterable
 
-from inductive_bias.cards.hub import sources
 from inductive_bias.cards.hub.client import Hub
 from inductive_bias.cards.hub.contents import DryRunFolder, Pushed
 from inductive_bias.cards.hub.publishing import Publication
+from inductive_bias.cards.hub.sources import Folders, Sources, as_names, output_folder
 
 
 def push(
     what: str | os.PathLike[str] | Iterable[str | os.PathLike[str]],
     namespace: str,
     *,
-    folders: sources.Folders = (),
+    folders: Folders = (),
     hub: str | Iterable[str] = (),
     include_shipped: bool = False,
     private: bool = False,
@@ -26,8 +26,7 @@ def push(
     leaderboard also takes `hub` and `include_shipped`. `dry_run` names a folder that gets the repos
     in place of the Hub.
     """
-    local, remote = sources.as_folders(folders), sources.as_names(hub)
-    publication = Publication(sources.as_names(what), namespace, local, remote, include_shipped)
+    publication = Publication(as_names(what), namespace, Sources(folders, hub, include_shipped))
     if dry_run is None:
         return publication.push(Hub(private=private))
-    return publication.push(DryRunFolder(sources.output_folder(dry_run)))
+    return publication.push(DryRunFolder(output_folder(dry_run)))

@@ -4,13 +4,13 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from inductive_bias.cards.hub import sources
-from inductive_bias.cards.pages.report import PAGE_NAME, report_output, write_report
+from inductive_bias.cards.hub.sources import Folders, Sources
+from inductive_bias.cards.pages.report import PAGE_NAME, report_files, report_output
 from inductive_bias.errors import InputError
 
 
 def report(
-    folders: sources.Folders = (),
+    folders: Folders = (),
     out: str | os.PathLike[str] = "report",
     *,
     hub: str | Iterable[str] = (),
@@ -21,9 +21,8 @@ def report(
     """
     output = report_output(Path(out).expanduser())
     output.check()
-    records = sources.gather_records(sources.as_folders(folders), sources.as_names(hub))
-    if not records:
+    sources = Sources(folders, hub)
+    if not (sources.folders or sources.hub):
         raise InputError("Name at least one folder that `ib run --out` has written.")
-    with output.writing() as staged:
-        write_report(records, staged)
+    output.write(report_files(sources.records()))
     return output.folder / PAGE_NAME

@@ -11,7 +11,7 @@ from matplotlib.text import Text
 from record_factory import finetune_record, probe_record, sweep_records
 
 from inductive_bias.analysis.studies import group_studies
-from inductive_bias.cards.figures import curves, drawing, layers, report_figures
+from inductive_bias.cards.figures import curves, drawing, layers
 from inductive_bias.records import ModelIdentity, Outcome, Probe
 from inductive_bias.rows import Feature
 
@@ -99,7 +99,7 @@ def test_block_curves_are_in_bits_a_row_averaged_over_seeds():
     records = [probe_record(mdl_bits=bits, seed=seed) for seed, bits in enumerate((100, 300))]
     records.append(probe_record(feature=Feature.SPURIOUS, outcome=Outcome.DIVERGED))
     (study,) = group_studies(records)
-    guessing, _, curve = report_figures.blocks_panel(*study.pairs).series
+    guessing, _, curve = curves.blocks_panel(*study.pairs).series
     assert np.diff([0, *curve.points]) @ list(curve.points.values()) == pytest.approx(200)
     assert set(guessing.points.values()) == {1}
-    assert "s probe diverged" in words(report_figures.blocks_figure(study))
+    assert "s probe diverged" in words(curves.blocks_figure(study))

@@ -22,7 +22,7 @@ from inductive_bias.analysis.comparison import compare_runs
 from inductive_bias.api.leaderboard import leaderboard
 from inductive_bias.cards import score_words
 from inductive_bias.cards.hub import sources
-from inductive_bias.cards.pages import leaderboard_data
+from inductive_bias.cards.pages import leaderboard as leaderboard_page
 from inductive_bias.cli import main
 from inductive_bias.datasets_scripts.registry import DATASETS
 from inductive_bias.errors import InputError
@@ -188,7 +188,7 @@ def test_a_suite_is_named_with_or_without_its_version(path, visit):
 def test_any_two_get_pythons_numbers_and_a_long_table_holds_none_by_pair(
     visit, tmp_path, monkeypatch, most_rows, columns
 ):
-    monkeypatch.setattr(leaderboard_data, "_MOST_ROWS_WITH_PAIR_DIFFERENCES", most_rows)
+    monkeypatch.setattr(leaderboard_page, "_MOST_ROWS_WITH_PAIR_DIFFERENCES", most_rows)
     luck, skills = np.random.default_rng(0), {"a": 9, "b": 8, "c": 1, "d": 1, "e": 0.1}
     records = [r for name, skill in skills.items() for r in suite_records(name, skill, luck=luck)]
     Store(tmp_path / "results").add_packed(records)
@@ -209,9 +209,9 @@ def test_any_two_get_pythons_numbers_and_a_long_table_holds_none_by_pair(
 
 def test_an_example_shows_both_texts_of_a_row(monkeypatch):
     rows = [Row("Der Hund bellt.", 1, Region.BOTH, "Ein Tier bellt.")]
-    monkeypatch.setattr(leaderboard_data, "distinct_rows", lambda *_: rows)
+    monkeypatch.setattr(leaderboard_page, "distinct_rows", lambda *_: rows)
     assert (
-        leaderboard_data.pair_example("sva/lexical")["good"] == "Der Hund bellt.\nEin Tier bellt."
+        leaderboard_page.pair_example("sva/lexical")["good"] == "Der Hund bellt.\nEin Tier bellt."
     )
 
 
