@@ -98,12 +98,6 @@ def study_settings(study: Study) -> str:
     return f"{method_words(study.adaptation)} · {probe_settings(study)}"
 
 
-def seeds_words(counts: Iterable[int]) -> str:
-    """From the number of seeds in each cell."""
-    known = [count for count in counts if count] or [0]
-    return ("" if min(known) == max(known) else f"{min(known)} to ") + counted(max(known), "seed")
-
-
 def evidence_words(pair: PairSummary) -> str:
     if pair.evidence_outcome is Outcome.NEVER_SOLVED:
         return f"never solved (> {pair.highest_rate_tried:g})"
@@ -142,21 +136,20 @@ def failed_rates(pair: PairSummary) -> list[str]:
     return [f"{outcome.words} at {rates_words(failed)}" for outcome, failed in rates.items()]
 
 
-def rejecting_rates(pair: PairSummary) -> list[str]:
-    rates = rates_words(rate.rate for rate in pair.rates if rate.rejects_good_rows)
-    return [f"s-only error means nothing at {rates}: rejects good rows"] if rates else []
-
-
 def row_notes(pair: PairSummary) -> list[str]:
     """The seeds behind a pair's numbers, and whatever went wrong."""
     others = ["a probe did little better than guessing"] if pair.a_probe_found_nothing else []
     others += ["superseded data"] * pair.superseded
     if not pair.finetunes:
         return [f"fine-tuning {Outcome.NOT_RUN.words}", *others]
-    notes = [seeds_words(len(rate.records) for rate in pair.rates), *failed_rates(pair)]
+    seeds = [len(rate.records) for rate in pair.rates if rate.records]
+    fewest = "" if min(seeds) == max(seeds) else f"{min(seeds)} to "
+    notes = [fewest + counted(max(seeds), "seed"), *failed_rates(pair)]
     if misfit := [rate.rate for rate in pair.rates if rate.misfit_counterexamples]:
         notes.append(f"s-only training rows still wrong at {rates_words(misfit)}")
-    return notes + rejecting_rates(pair) + others
+    if rejecting := rates_words(rate.rate for rate in pair.rates if rate.rejects_good_rows):
+        notes.append(f"s-only error means nothing at {rejecting}: rejects good rows")
+    return notes + others
 
 
 def correlation_words(found: Correlation) -> str:

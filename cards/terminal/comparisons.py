@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from inductive_bias.analysis.comparison import Difference
+from inductive_bias.analysis.entries import Entry
 from inductive_bias.cards import score_words, wording
 from inductive_bias.cards.terminal.json_values import JSON_FORMAT_VERSION, JsonObject, as_json
 from inductive_bias.cards.terminal.standings import entry_values, suite_values
@@ -23,6 +24,15 @@ def _row(
 ) -> list[str]:
     span = score_words.interval_words(interval, "+z.3f")
     return [wording.plain(name), f"{marks[0]}{a:.3f}", f"{marks[1]}{b:.3f}", f"{a - b:+z.3f}", span]
+
+
+def _run_words(side: str, name: str, entry: Entry) -> str:
+    facts = [
+        wording.method_words(entry.study.adaptation),
+        wording.counted(len(entry.seeds), "seed"),
+    ]
+    errors = [f"t-only error {score_words.t_only_words(entry)}", *score_words.failure_words(entry)]
+    return " · ".join([f"{side}: {wording.plain(name)}", *facts, *errors])
 
 
 @dataclass(frozen=True, repr=False)
@@ -75,23 +85,11 @@ class ComparisonResult:
             rows.append(_row(pair.pair, pair.a, pair.b, pair.interval, marks))
         failed = any(map(score_words.failure_words, (found.a, found.b)))
         rows.append(_row("score", found.a.score, found.b.score, found.interval))
-        runs = [
-            " · ".join(
-                [
-                    f"{side}: {wording.plain(name)}",
-                    wording.method_words(entry.study.adaptation),
-                    wording.counted(len(entry.seeds), "seed"),
-                    f"t-only error {score_words.t_only_words(entry)}",
-                    *score_words.failure_words(entry),
-                ]
-            )
-            for side, name, entry in zip("AB", found.names, (found.a, found.b), strict=True)
-        ]
         return "\n".join(
             [
                 score_words.verdict(found),
                 "",
-                *runs,
+                *map(_run_words, "AB", found.names, (found.a, found.b)),
                 "",
                 *grid(rows),
                 "",

@@ -1,9 +1,9 @@
 """What a command returns with `dry_run`."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
-from inductive_bias.cards.terminal.json_values import JsonObject
+from inductive_bias.cards.terminal.json_values import JsonObject, as_json
 from inductive_bias.records import Job
 
 
@@ -44,7 +44,7 @@ class DryRun:
         return cls(planned, min_seconds, max_seconds, seconds, peak_bytes)
 
     def to_dict(self) -> JsonObject:
-        return asdict(self) | {"jobs": [asdict(job) for job in self.jobs]}
+        return as_json(vars(self))
 
     def __repr__(self) -> str:
         lines = [f"{'done ' if job.finished else 'to do'}  {job.job}" for job in self.jobs]

@@ -1,12 +1,12 @@
 """What `intervene` returns: a table when printed, and plain data from `to_dict()`."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from inductive_bias.analysis.interventions import Comparison
 from inductive_bias.cards import wording
 from inductive_bias.cards.terminal import text_tables
-from inductive_bias.cards.terminal.json_values import JsonObject, as_json
-from inductive_bias.cards.terminal.results import settings_of, values_of
+from inductive_bias.cards.terminal.json_values import JsonObject
+from inductive_bias.cards.terminal.results import sweep_json, values_of
 from inductive_bias.metrics.effects import Effect
 
 _MEASURES = {"log2_ratio": "log2 of the ratio", "average_f": "average F"}
@@ -21,12 +21,11 @@ def _as_data(comparison: Comparison) -> dict[str, object]:
         }
         for name, arm in comparison.arms.items()
     }
-    effects = {name: (found := comparison.effect(name)) and asdict(found) for name in _MEASURES}
     return {
         "pair": comparison.lesson.pair.pair,
         "teaches": comparison.lesson_name,
         **arms,
-        "lesson_minus_control": effects,
+        "lesson_minus_control": {name: comparison.effect(name) for name in _MEASURES},
     }
 
 
@@ -64,11 +63,8 @@ class InterventionResults:
 
     def to_dict(self) -> JsonObject:
         study = self._comparisons[0].no_lesson.study
-        found = settings_of(study, self._seeds, None) | {
-            "probe": study.probe,
-            "pairs": [_as_data(comparison) for comparison in self._comparisons],
-        }
-        return as_json(found)
+        pairs = [_as_data(comparison) for comparison in self._comparisons]
+        return sweep_json(study, self._seeds, None, probe=study.probe, pairs=pairs)
 
     def __repr__(self) -> str:
         study = self._comparisons[0].no_lesson.study

@@ -8,8 +8,8 @@ from inductive_bias.analysis.forecasting import Basis, PairForecast
 from inductive_bias.analysis.studies import PairSummary, Study
 from inductive_bias.cards import wording
 from inductive_bias.cards.terminal import text_tables
-from inductive_bias.cards.terminal.json_values import JsonObject, as_json
-from inductive_bias.cards.terminal.results import extractability_of, settings_of
+from inductive_bias.cards.terminal.json_values import JsonObject
+from inductive_bias.cards.terminal.results import extractability_of, sweep_json
 from inductive_bias.metrics.forecast import Fit, Forecast, HeldOut
 
 
@@ -21,12 +21,11 @@ def _as_data(found: Forecast | None) -> dict[str, object] | None:
     return {"value": value, "interval": [low, high]}
 
 
-def _test_data(found: HeldOut | None) -> dict[str, object] | None:
-    return None if found is None else asdict(found) | {"beats_guessing": found.beats_guessing}
-
-
 def _skill_data(fit: Fit) -> dict[str, object]:
-    datasets, models = map(_test_data, (fit.held_out_datasets, fit.held_out_models))
+    datasets, models = (
+        found and asdict(found) | {"beats_guessing": found.beats_guessing}
+        for found in (fit.held_out_datasets, fit.held_out_models)
+    )
     return {"points": len(fit.points), "held_out": datasets, "held_out_models": models}
 
 
@@ -109,8 +108,7 @@ class Predictions:
             "average_f": _skill_data(basis.average_f),
             "evidence_needed": _skill_data(basis.evidence_step),
         }
-        more = {"probe": study.probe, "pairs": pairs, "fit": fit}
-        return as_json(settings_of(study, self._seeds, None) | more)
+        return sweep_json(study, self._seeds, None, probe=study.probe, pairs=pairs, fit=fit)
 
     def _cells(self, found: Forecast | None, spec: str) -> list[str]:
         if found is None:

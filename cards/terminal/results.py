@@ -12,15 +12,18 @@ from inductive_bias.metrics.regions import F_NAME
 from inductive_bias.rows import Region
 
 
-def settings_of(study: Study, seeds: tuple[int, ...], figure: Path | None) -> dict[str, object]:
-    return {
+def sweep_json(
+    study: Study, seeds: tuple[int, ...], figure: Path | None, **own: object
+) -> JsonObject:
+    settings = {
         "format_version": JSON_FORMAT_VERSION,
         "model": study.model,
         "protocol": study.protocol,
         "precision": study.precision,
-        "seeds": list(seeds),
+        "seeds": seeds,
         "figure": None if figure is None else str(figure),
     }
+    return as_json(settings | own)
 
 
 def extractability_of(pair: PairSummary) -> dict[str, object]:
@@ -83,14 +86,14 @@ class RunResults:
             for against in MEASURES
             for suffix, only in (("", False), ("_accurate_probes", True))
         }
-        found = settings_of(study, self._seeds, self.figure) | {
+        found = {
             "adaptation": study.adaptation,
             "probe": study.probe,
             "f_definition": F_NAME,
             "pairs": [values_of(pair) for pair in study.pairs],
             "spearman": correlations,
         }
-        return as_json(found)
+        return sweep_json(study, self._seeds, self.figure, **found)
 
     def __repr__(self) -> str:
         return f"{text_tables.run_table(self._study, self._seeds)}\nFigure: {self.figure}"
@@ -108,7 +111,7 @@ class ProbeResults:
             for study in self._studies
             for pair in study.pairs
         ]
-        return as_json(settings_of(self._studies[0], self._seeds, self.figure) | {"pairs": pairs})
+        return sweep_json(self._studies[0], self._seeds, self.figure, pairs=pairs)
 
     def __repr__(self) -> str:
         table = text_tables.probe_table(self._studies, self._seeds)

@@ -38,19 +38,18 @@ def entry_values(entry: Entry, name: str) -> dict[str, object]:
     }
 
 
-def _row(row: Standing) -> dict[str, object]:
-    place = {"rank": row.rank, "rank_range": row.rank_range}
-    return place | entry_values(row.entry, row.name)
-
-
 def _table(table: Table) -> dict[str, object]:
+    rows = [
+        {"rank": row.rank, "rank_range": row.rank_range, **entry_values(row.entry, row.name)}
+        for row in table.rows
+    ]
     return {
         **suite_values(table.suite),
         "protocol": table.protocol,
         "pairs": dict(table.grid.pairs),
         "rates": table.grid.rates,
         "superseded": table.superseded,
-        "rows": list(map(_row, table.rows)),
+        "rows": rows,
         "unranked": [{"name": left.name, "reason": left.reason} for left in table.unranked],
     }
 
@@ -80,10 +79,5 @@ def _correlations(tables: Sequence[Table]) -> Iterator[dict[str, object]]:
 
 
 def leaderboard_values(tables: Sequence[Table]) -> JsonObject:
-    return as_json(
-        {
-            "format_version": JSON_FORMAT_VERSION,
-            "tables": list(map(_table, tables)),
-            "correlations": list(_correlations(tables)),
-        }
-    )
+    found = {"tables": list(map(_table, tables)), "correlations": list(_correlations(tables))}
+    return as_json({"format_version": JSON_FORMAT_VERSION, **found})

@@ -123,20 +123,9 @@ def heading(study: Study, settings: str, seeds: Sequence[int]) -> list[str]:
     return [wording.study_title(study), f"{settings} · {wording.counted(len(seeds), 'seed')}", ""]
 
 
-def rate_headings(rates: Sequence[float]) -> list[str]:
-    return [f"rate {rate:g}" for rate in rates]
-
-
 def result_headings(rates: Sequence[float]) -> list[str]:
-    return [
-        "MDL(s)",
-        "MDL(t)",
-        "ratio",
-        "error",
-        *rate_headings(rates),
-        "average F",
-        "evidence needed",
-    ]
+    errors = ["error", *(f"rate {rate:g}" for rate in rates)]
+    return ["MDL(s)", "MDL(t)", "ratio", *errors, "average F", "evidence needed"]
 
 
 def result_rows(names: Sequence[str], pair: PairSummary) -> list[list[str]]:
@@ -152,17 +141,9 @@ def result_rows(names: Sequence[str], pair: PairSummary) -> list[list[str]]:
 def run_table(study: Study, seeds: Sequence[int]) -> str:
     rows = [["pair", *result_headings(study.rates)]]
     rows += [row for pair in study.pairs for row in result_rows([wording.plain(pair.pair)], pair)]
-    return "\n".join(
-        [
-            *heading(study, wording.study_settings(study), seeds),
-            *grid(rows),
-            *_transfer(study),
-            "",
-            *LEGEND,
-            *notes([study], seeds),
-            *_correlations(study),
-        ]
-    )
+    top = heading(study, wording.study_settings(study), seeds)
+    under = [*LEGEND, *notes([study], seeds), *_correlations(study)]
+    return "\n".join([*top, *grid(rows), *_transfer(study), "", *under])
 
 
 def probe_table(studies: Sequence[Study], seeds: Sequence[int]) -> str:
@@ -177,12 +158,6 @@ def probe_table(studies: Sequence[Study], seeds: Sequence[int]) -> str:
         for same_pair in zip(*(study.pairs for study in studies), strict=True)
         for study, pair in zip(studies, same_pair, strict=True)
     ]
-    return "\n".join(
-        [
-            *heading(studies[0], wording.protocol_name(studies[0]), seeds),
-            *grid(rows, text_columns=2),
-            "",
-            "MDL is in bits. Guessing costs one bit a row. Accuracy is on the last block.",
-            *notes(studies, seeds),
-        ]
-    )
+    top = heading(studies[0], wording.protocol_name(studies[0]), seeds)
+    legend = "MDL is in bits. Guessing costs one bit a row. Accuracy is on the last block."
+    return "\n".join([*top, *grid(rows, text_columns=2), "", legend, *notes(studies, seeds)])
