@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from inductive_bias.cards.terminal.json_values import JsonObject, as_json
+from inductive_bias.cards.terminal.json_values import JSON_FORMAT_VERSION, JsonObject, as_json
 from inductive_bias.records import Job
 
 
@@ -44,7 +44,7 @@ class DryRun:
         return cls(planned, min_seconds, max_seconds, seconds, peak_bytes)
 
     def to_dict(self) -> JsonObject:
-        return as_json(vars(self))
+        return as_json({"format_version": JSON_FORMAT_VERSION, **vars(self)})
 
     def __repr__(self) -> str:
         lines = [f"{'done ' if job.finished else 'to do'}  {job.job}" for job in self.jobs]
