@@ -24,7 +24,7 @@ def options_of(kind: type[ModelSettings]) -> dict[str, Option]:
         ("probe", PROBES, kind.TAKES_PROBE_OPTIONS),
     ):
         if name in found:
-            found[name] = replace(found[name], choices=registry.names)
+            found[name] = replace(found[name], choices=tuple(registry))
         for taken in sorted(found.keys() & registry.options.keys()):
             raise InputError(f"A {name} has the option {taken!r}, which is taken. Rename it.")
         found |= registry.options if takes_options else {}

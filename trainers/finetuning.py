@@ -65,10 +65,8 @@ def _transfer_score(learner: Learner, pairs: MinimalPairs) -> TransferScore:
 def finetune(
     job: FinetuneJob, splits: Splits, recipe: Recipe, transfer: Sequence[MinimalPairs] = ()
 ) -> tuple[FinetuneResult, Scorer]:
-    watch, spare = (
-        partial(_count, curve_sample(splits.test, job.protocol)),
-        job.protocol.spare_scoring,
-    )
+    spare = job.protocol.spare_scoring
+    watch = partial(_count, curve_sample(splits.test, job.protocol))
     course = Course(job, *map(LabelledRows.of, splits[:2]), watch=watch)
     learner = recipe.learner(course)
     learner.train()

@@ -15,8 +15,7 @@ from transformers import PreTrainedModel, PreTrainedTokenizerBase, Trainer, Trai
 from transformers.trainer_utils import EvalLoopOutput, PredictionOutput
 
 from inductive_bias.files import write_atomically
-from inductive_bias.records import Confusion, CurvePoint
-from inductive_bias.rows import Region
+from inductive_bias.records import CurvePoint
 from inductive_bias.trainers.devices import leave_group_at_exit, refuse_sharding
 from inductive_bias.trainers.readout import Readout, make_readout
 from inductive_bias.trainers.regions.config import DEFAULT_MAX_LENGTH, RegionTrainerConfig
@@ -73,7 +72,7 @@ class RegionTrainer(Trainer):
         self._seen: dict[int, Tensor] = {}
         self._evaluations: dict[str, Counts] = {}
         # `Trainer` asks here only whether there are such sets. They are read once there is a model.
-        no_rows = Examples([], None, None, numbered=False)
+        no_rows = Examples([])
         super().__init__(
             model,
             args,
@@ -89,6 +88,8 @@ class RegionTrainer(Trainer):
         if self._patience is not None and self.args.eval_strategy == "no":
             warnings.warn("patience has no effect while eval_strategy is 'no'.", stacklevel=2)
         self._adopt(self.model)
+        if isinstance(self.args, RegionTrainerConfig):
+            self.args.warn_of_rounding()
         self.data_collator = NumberingCollator(data_collator or self._own_collator())
         self.train_dataset = self._examples(train_dataset or (), numbered=False)
         self.eval_dataset = self._evaluation_sets(eval_dataset) if eval_dataset else None
@@ -102,14 +103,11 @@ class RegionTrainer(Trainer):
         refuse_one_output(getattr(getattr(model, "config", None), "num_labels", None))
 
     def _own_collator(self) -> Callable[[list[Columns]], Batch]:
-        if isinstance(self.args, RegionTrainerConfig):
-            self.args.warn_of_rounding()
         if self._readout is None:
             return self.data_collator
         alone = self.args.train_batch_size == self.args.eval_batch_size == 1
-        return Padder(
-            self._readout.encoder.pad_id, not alone and self._readout.pads_left(self.model)
-        )
+        on_left = not alone and self._readout.pads_left(self.model)
+        return Padder(self._readout.encoder.pad_id, on_left)
 
     def call_model_init(self, trial: object = None) -> nn.Module:
         model = cast(PreTrainedModel, super().call_model_init(trial))
@@ -125,18 +123,13 @@ class RegionTrainer(Trainer):
     def learning_curve(self) -> list[CurvePoint]:
         return self._curve.points
 
-    def _examples(self, dataset: Rows | Examples, numbered: bool = True) -> Examples:
-        items = (
-            dataset.items
-            if isinstance(dataset, Examples)
-            else read_items(cast(Iterable[Item], dataset))
-        )
+    def _examples(self, rows: Rows | Examples, numbered: bool = True) -> Examples:
+        items = rows.items if isinstance(rows, Examples) else read_items(cast(Iterable[Item], rows))
         inner = getattr(self.model, "get_base_model", lambda: self.model)()
         kept = {*inspect.signature(inner.forward).parameters, "input_ids", "attention_mask"}
         kept |= {"labels", *self.label_names, *self.extra_columns}
         encoder = self._readout.encoder if self._readout else None
-        drops = self.args.remove_unused_columns
-        return Examples(items, encoder, kept if drops else None, numbered=numbered)
+        return Examples(items, encoder, kept if self.args.remove_unused_columns else None, numbered)
 
     def _evaluation_sets(self, sets: Sets) -> Examples | dict[str, Dataset[Example]]:
         named = dict(sets) if isinstance(sets, Mapping) else {"": sets}
@@ -167,7 +160,7 @@ class RegionTrainer(Trainer):
             self._seen.update(zip(numbers.tolist(), logits.float().cpu(), strict=True))
         return (loss, None, None) if prediction_loss_only else (loss, outputs, labels)
 
-    def _count_seen(self, examples: Examples) -> dict[Region, Confusion]:
+    def _count_seen(self, examples: Examples) -> Counts:
         """Each row once, though processes fill their last batches with repeats."""
         seen = {n: logits for part in gather_object([self._seen]) for n, logits in part.items()}
         self._seen = {}
@@ -175,7 +168,7 @@ class RegionTrainer(Trainer):
         rows = [examples.rows[number] for number in seen]
         return count_answers(rows, [logits.tolist() for logits in seen.values()])
 
-    def _count(self, examples: Examples) -> dict[Region, Confusion]:
+    def _count(self, examples: Examples) -> Counts:
         self.model.eval()
         self._seen = {}
         # A loader draws a random number, which would change the dropout of the steps to come.
@@ -210,18 +203,14 @@ class RegionTrainer(Trainer):
         metric_key_prefix: str = "eval",
     ) -> dict[str, float]:
         """The loss, F, and each region's error and counts, as in `eval_s_only_error`."""
-        sets = (
-            eval_dataset
-            if isinstance(eval_dataset, str | None)
-            else self._evaluation_sets(eval_dataset)
-        )
-        metrics = super().evaluate(sets, ignore_keys, metric_key_prefix)  # type: ignore[arg-type]
+        sets: Any = eval_dataset
+        if not isinstance(sets, str | None):
+            sets = self._evaluation_sets(sets)
+        metrics = super().evaluate(sets, ignore_keys, metric_key_prefix)
         if eval_dataset is None and self._curve.recent_losses:
             # Of several sets, the first one's.
-            first = (
-                f"_{next(iter(self.eval_dataset))}" if isinstance(self.eval_dataset, dict) else ""
-            )
-            loss = metrics[f"{metric_key_prefix}{first}_loss"]
+            names = list(self.eval_dataset) if isinstance(self.eval_dataset, dict) else []
+            loss = metrics["_".join([metric_key_prefix, *names[:1], "loss"])]
             self._curve.add(self.state, loss, self._count(self._curve_examples))
             if self._curve.should_stop(self._patience, self._training_errors):
                 self.control.should_training_stop = True

@@ -1,7 +1,7 @@
 """Save a fine-tuned model with what it takes to use it again, and load one."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,10 +14,7 @@ from inductive_bias.records.model_files import MANIFEST
 from inductive_bias.trainers.devices import device_type
 from inductive_bias.trainers.encoding import text_of
 from inductive_bias.trainers.methods import METHODS
-from inductive_bias.trainers.models.checkpoints import (
-    load_tokenizer,
-    quiet_transformers,
-)
+from inductive_bias.trainers.models.checkpoints import load_tokenizer, quiet_transformers
 from inductive_bias.trainers.models.networks import TWO_LABELS
 from inductive_bias.trainers.models.sources import Source, first_line, hub_file
 from inductive_bias.trainers.readout import make_readout
@@ -29,7 +26,7 @@ MODEL_FORMAT_VERSION = 1
 @dataclass(frozen=True)
 class SavedModel:
     location: str
-    manifest: Mapping[str, object]
+    manifest: dict[str, Any]
     base: str | None
     """Where the user says that the base model is now."""
     trust_remote_code: bool
@@ -121,12 +118,10 @@ def load_saved(location: str, base: str | Path | None, trust_remote_code: bool) 
             f"{location} was trained by the method {manifest['method']!r}. Import the code that "
             "registers that method first, or upgrade inductive-bias."
         )
-    saved = SavedModel(
-        location, manifest, None if base is None else _location(base), trust_remote_code
-    )
+    moved_base = None if base is None else _location(base)
     with quiet_transformers():
         tokenizer = load_tokenizer(location, trust_remote_code=trust_remote_code)
-        network = method.load(saved)
+        network = method.load(SavedModel(location, manifest, moved_base, trust_remote_code))
         readout = make_readout(network, tokenizer, manifest["max_length"], manifest["label_words"])
     labels = TWO_LABELS if readout.label_ids else labels_of(network)
     return Scorer(network.to(device_type()), readout, labels)

@@ -8,7 +8,7 @@ from inductive_bias.trainers.probes import PROBES
 from inductive_bias.trainers.probes.base import Work
 from inductive_bias.trainers.runner import Task
 
-# The earliest that `stopping.has_settled` can end a job, at two checks an epoch.
+# The earliest that `curve.has_settled` can end a job, at two checks an epoch.
 _FEWEST_EPOCHS = 1.5
 # Means over the stored runs of small models.
 _USUAL_EPOCHS, _USUAL_EPOCHS_WITHOUT_COUNTEREXAMPLES = 4, 2.2

@@ -81,7 +81,7 @@ def check(folder, method):
 def check_probes(folder):
     settings = {"model": folder, "preset": "quick", "precision": "fp32", "epochs": 1}
     rows = [row._replace(sentence=f"{row.sentence} {end}") for end in "xyz" for row in ROWS]
-    for kind in PROBES:
+    for kind in PROBES.values():
         chosen = settings | {"probe": kind.name, "out": Path(folder, "out")}
         experiment = Experiment(parse_settings(ModelSettings, chosen))
         record = experiment.probe("letters", "1", Feature.TARGET, rows, 0)

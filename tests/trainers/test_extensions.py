@@ -1,9 +1,10 @@
 """A method and a probe from outside the package, as docs/development.md writes them."""
 
-import copy
 import json
 import re
+from contextlib import ExitStack
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 import torch
@@ -19,13 +20,14 @@ SIZES = {"preset": "quick", "train_rows": 128, "test_rows": 20, "probe_rows": 20
 
 
 @pytest.fixture
-def registered(monkeypatch):
+def registered():
     """Runs the page's code, and gives a function that takes its classes away again."""
-    for registry in (METHODS, PROBES):
-        monkeypatch.setattr(registry, "_entries", copy.copy(registry._entries))
-    for block in re.findall(r"```python\n(.*?)```", PAGE.read_text("utf-8"), re.DOTALL):
-        exec(block, {"__name__": "outside"})
-    return monkeypatch.undo
+    with ExitStack() as stack:
+        for registry in (METHODS, PROBES):
+            stack.enter_context(patch.dict(registry))
+        for block in re.findall(r"```python\n(.*?)```", PAGE.read_text("utf-8"), re.DOTALL):
+            exec(block, {"__name__": "outside"})
+        yield stack.close
 
 
 def test_they_are_run_stored_and_reported(registered, tiny_checkpoint, easy_pair, tmp_path):

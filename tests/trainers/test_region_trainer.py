@@ -12,11 +12,11 @@ from tiny_models import KINDS
 from inductive_bias import RegionTrainer, RegionTrainerConfig
 from inductive_bias.datasets_scripts.registry import resolve_pairs
 from inductive_bias.datasets_scripts.splits import task_splits
-from inductive_bias.records import Outcome
+from inductive_bias.records import CurvePoint, Outcome
 from inductive_bias.rows import Region
 from inductive_bias.trainers.encoding import texts_of
 from inductive_bias.trainers.models.layers import layer_stack
-from inductive_bias.trainers.regions.stopping import should_stop
+from inductive_bias.trainers.regions.curve import LearningCurve
 from inductive_bias.trainers.speed.chunking import CPU_COST, chunk_by_length
 
 NO_DROPOUT = {"hidden_dropout_prob": 0.0, "attention_probs_dropout_prob": 0.0}
@@ -137,6 +137,12 @@ def test_an_untrained_model_did_not_fit(experiment, splits):
     assert result.outcome is Outcome.DID_NOT_FIT
     assert [point.step for point in result.curve] == [1, 2, 3, 4]
     assert result.curve[0].validation_loss_nats == pytest.approx(math.log(2), abs=0.05)
+
+
+def should_stop(losses, patience, training_errors):
+    curve = LearningCurve()
+    curve.points = [CurvePoint(step, step, loss, loss, {}) for step, loss in enumerate(losses)]
+    return curve.should_stop(patience, lambda: training_errors)
 
 
 def test_stopping_waits_on_the_shortcuts_plateau():

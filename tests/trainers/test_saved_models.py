@@ -34,6 +34,12 @@ def test_a_saved_model_predicts_as_it_did(experiment, splits, tmp_path, kind, me
     assert found == pytest.approx(expected, abs=1e-6)
 
 
+def test_a_saved_lstm_names_its_classes_as_other_models_do(experiment, tmp_path):
+    built = experiment(model="lstm")
+    save_model(built.scorer(), None, built.adaptation, tmp_path)
+    assert load_classifier(tmp_path).labels == ("0", "1")
+
+
 def test_an_adapter_on_a_three_class_checkpoint_keeps_its_new_head(
     tiny_checkpoint, experiment, splits, tmp_path
 ):

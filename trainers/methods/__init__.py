@@ -4,11 +4,10 @@ from inductive_bias.records import Adaptation
 from inductive_bias.records.jobs import ADAPTATION_FIELDS
 from inductive_bias.settings import ModelSettings, RunSettings
 from inductive_bias.trainers.methods.base import Full, Method
-from inductive_bias.trainers.methods.head import Head
+from inductive_bias.trainers.methods.freezing import Head, TopLayers
 from inductive_bias.trainers.methods.lora import Lora
 from inductive_bias.trainers.methods.text_to_text import TextToText
-from inductive_bias.trainers.methods.top_layers import TopLayers
-from inductive_bias.trainers.registry import Registry, split_options
+from inductive_bias.trainers.registry import Registry
 
 METHODS = Registry[Method]("method", [Full, Lora, TopLayers, Head, TextToText])
 
@@ -20,11 +19,11 @@ def register_method(method: type[Method]) -> type[Method]:
 
 def adaptation_of(settings: ModelSettings) -> Adaptation:
     method = METHODS[settings.method]
-    values = METHODS.values(method, settings.options)
-    method.check(values, settings)
     label = settings.name if isinstance(settings, RunSettings) else None
-    options = split_options(values, ADAPTATION_FIELDS)
-    return Adaptation(method.name, label=label, **options)  # type: ignore[arg-type]
+    options = METHODS.job_fields(method, settings.options, ADAPTATION_FIELDS)
+    adaptation = Adaptation(method.name, label=label, **options)
+    method.check(adaptation.values, settings)
+    return adaptation
 
 
 def describe_method(adaptation: Adaptation) -> str:

@@ -12,7 +12,7 @@ from inductive_bias.trainers.registry import Extension
 if TYPE_CHECKING:
     from transformers import PreTrainedModel
 
-    from inductive_bias.trainers.models.checkpoints import Network
+    from inductive_bias.trainers.models.networks import Network
     from inductive_bias.trainers.models.sources import Source
     from inductive_bias.trainers.saved_models import SavedModel
 

@@ -14,7 +14,7 @@ from inductive_bias.trainers.methods.base import Method
 if TYPE_CHECKING:
     from transformers import PreTrainedModel
 
-    from inductive_bias.trainers.models.checkpoints import Network
+    from inductive_bias.trainers.models.networks import Network
     from inductive_bias.trainers.models.sources import Source
     from inductive_bias.trainers.saved_models import SavedModel
 
@@ -90,7 +90,7 @@ class Lora(Method):
         from inductive_bias.trainers.models.networks import load_network
         from inductive_bias.trainers.models.sources import find_source
 
-        stored = cast(dict[str, str], saved.manifest["base"])
+        stored = saved.manifest["base"]
         origin, revision = saved.base or stored["location"], stored["revision"]
         pinned = None if Path(origin).is_dir() else revision
         source = find_source(origin, pinned, saved.trust_remote_code)

@@ -3,15 +3,10 @@
 import copy
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cache, cached_property, partial
 
 from torch import nn
-from transformers import (
-    AutoTokenizer,
-    PreTrainedConfig,
-    PreTrainedTokenizerBase,
-    set_seed,
-)
+from transformers import AutoTokenizer, PreTrainedConfig, PreTrainedTokenizerBase, set_seed
 from transformers.utils import logging as transformers_logging
 
 from inductive_bias.errors import InputError
@@ -23,15 +18,14 @@ from inductive_bias.trainers.models.lstm import (
     LstmConfig,
     LstmForSequenceClassification,
     build_lstm,
-    with_labels,
 )
 from inductive_bias.trainers.models.networks import (
     TWO_LABELS,
+    Network,
     load_network,
-    outside_body,
+    name_labels,
     skeleton,
 )
-from inductive_bias.trainers.models.networks import Network as Network
 from inductive_bias.trainers.models.sources import Source, find_source, first_line
 
 
@@ -85,12 +79,20 @@ def _copy(network: Network, frozen: bool) -> Network:
     return copy.deepcopy(network, shared)
 
 
+def _lstm_for(model: LstmForSequenceClassification, labels: tuple[str, ...]) -> Network:
+    """The same word vectors, under a head for these labels."""
+    other = copy.deepcopy(model, {id(weight): weight for weight in model.parameters()})
+    name_labels(other.config, labels)
+    other.classifier[-1] = nn.Linear(other.config.hidden_size, len(labels))
+    return Network(other, ("classifier",))
+
+
 class Checkpoint:
     def __init__(self, settings: ModelSettings) -> None:
         self._random = settings.random_weights
         self._networks: dict[tuple[bool, tuple[str, ...]], Network] = {}
         self._holds_frozen = False
-        self._make: Callable[[], Network] | None = None
+        self._load: Callable[[bool, tuple[str, ...], bool], Network]
         self.tokenizer: PreTrainedTokenizerBase
         self.source: Source | None = None
         if settings.model in BUILT_IN_MODELS:
@@ -100,7 +102,8 @@ class Checkpoint:
                     "--random-weights do not apply."
                 )
             model, self.tokenizer, revision = build_lstm(settings.model, settings.vectors)
-            self._networks[False, TWO_LABELS] = Network(model, tuple(outside_body(model)))
+            self._load = lambda text_to_text, labels, frozen: _lstm_for(model, labels)
+            self.parameters = model.num_parameters()
             self.config: PreTrainedConfig = model.config
             name = settings.model
         else:
@@ -109,6 +112,7 @@ class Checkpoint:
             # A fresh head reads the start of a long text, whatever an earlier one was trained on.
             self.tokenizer.truncation_side = "right"
             self.config = self.source.config
+            self._load = partial(load_network, self.source, random_weights=self._random)
             name, revision = self.source.name, self.source.revision
         self.identity = ModelIdentity(name, revision, settings.revision, self._random)
 
@@ -126,9 +130,8 @@ class Checkpoint:
 
     @cached_property
     def parameters(self) -> int:
-        if self.source:
-            return skeleton(self.source, text_to_text=False).num_parameters()
-        return self._networks[False, TWO_LABELS].model.num_parameters()
+        assert self.source, "A built-in model is counted when it is built."
+        return skeleton(self.source, text_to_text=False).num_parameters()
 
     @property
     def family(self) -> str:
@@ -140,17 +143,9 @@ class Checkpoint:
 
     def with_weights(self, identity: ModelIdentity, make: Callable[[], Network]) -> "Checkpoint":
         """The same architecture and tokenizer. `make` is called once, if a job needs the model."""
-        other = copy.copy(self)
-        other.identity, other._networks, other._make = identity, {}, make
+        other, once = copy.copy(self), cache(make)
+        other.identity, other._networks, other._load = identity, {}, lambda *_: once()
         return other
-
-    def _load(self, text_to_text: bool, labels: tuple[str, ...], frozen: bool) -> Network:
-        if self._make:
-            return self._make()
-        if self.source:
-            return load_network(self.source, text_to_text, self._random, labels, frozen)
-        two_labels = self._networks[False, TWO_LABELS]
-        return two_labels._replace(model=with_labels(two_labels.model, labels))
 
     def fresh(
         self,
@@ -163,7 +158,7 @@ class Checkpoint:
         if self._random:
             set_seed(seed)
             return self._load(text_to_text, labels, frozen)
-        if self.source and not self._make and frozen != self._holds_frozen:
+        if frozen != self._holds_frozen:
             self._networks, self._holds_frozen = {}, frozen
         if (text_to_text, labels) not in self._networks:
             self._networks[text_to_text, labels] = self._load(text_to_text, labels, frozen)

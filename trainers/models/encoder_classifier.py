@@ -21,8 +21,7 @@ from transformers import (
 )
 from transformers.modeling_outputs import SequenceClassifierOutput
 
-from inductive_bias.trainers.models.layers import sample_batch, text_config
-from inductive_bias.trainers.models.pooling import pool
+from inductive_bias.trainers.models.layers import pool, sample_batch, text_config
 
 
 def is_causal(config: PreTrainedConfig) -> bool:

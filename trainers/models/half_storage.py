@@ -4,7 +4,7 @@ Widening is exact, so the numbers are those of a float32 copy, in half the memor
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 import torch
 from torch import Tensor, nn
@@ -89,11 +89,8 @@ def _unpack(packed: Tensor | _Recipe) -> Tensor:
     return torch.as_strided(stored.to(dtype), *view)  # type: ignore[arg-type]
 
 
-@contextmanager
-def widened_again_for_backward(model: nn.Module) -> Iterator[None]:
+def widened_again_for_backward(model: nn.Module) -> AbstractContextManager[None]:
     """Otherwise a forward pass would keep a wide copy of every matrix."""
-    if not any(isinstance(module, _Widened) for module in model.modules()):
-        yield
-        return
-    with torch.autograd.graph.saved_tensors_hooks(_pack, _unpack):
-        yield
+    if any(isinstance(module, _Widened) for module in model.modules()):
+        return torch.autograd.graph.saved_tensors_hooks(_pack, _unpack)
+    return nullcontext()

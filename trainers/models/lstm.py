@@ -15,12 +15,11 @@ from transformers import (
     PreTrainedConfig,
     PreTrainedModel,
     PreTrainedTokenizerFast,
-    initialization,
 )
 from transformers.modeling_outputs import BaseModelOutput, SequenceClassifierOutput
 
-from inductive_bias.errors import InputError, unknown_name
-from inductive_bias.settings import BUILT_IN_MODELS
+from inductive_bias.errors import InputError
+from inductive_bias.trainers.models.layers import pool
 from inductive_bias.trainers.models.word_vectors import load_word_vectors
 
 SYMBOLS = 50_000
@@ -56,20 +55,14 @@ class LstmPreTrainedModel(PreTrainedModel):
     accepts_loss_kwargs = False
 
     def _init_weights(self, module: nn.Module) -> None:
-        """PyTorch's own defaults, through functions that leave loaded weights alone."""
-        if isinstance(module, nn.Embedding) and not self.config.pretrained_vectors:
-            initialization.normal_(module.weight)
-        elif isinstance(module, nn.LSTM | nn.Linear):
-            width = module.hidden_size if isinstance(module, nn.LSTM) else module.in_features
-            for parameter in module.parameters():
-                initialization.uniform_(parameter, -(width**-0.5), width**-0.5)
+        """PyTorch's own defaults. `transformers` keeps them from touching loaded weights."""
+        drawn = isinstance(module, nn.Embedding) and not self.config.pretrained_vectors
+        if drawn or isinstance(module, nn.LSTM | nn.Linear):
+            module.reset_parameters()  # type: ignore[operator]
 
     def reset_parameters(self) -> None:
         """Redraw every weight but pre-trained word vectors, from torch's global seed."""
-        for module in self.modules():
-            drawn = isinstance(module, nn.Embedding) and not self.config.pretrained_vectors
-            if drawn or isinstance(module, nn.LSTM | nn.Linear):
-                module.reset_parameters()  # type: ignore[operator]
+        self.apply(self._init_weights)
 
 
 class LstmModel(LstmPreTrainedModel):
@@ -133,17 +126,11 @@ class LstmForSequenceClassification(LstmPreTrainedModel):
         input_ids: torch.Tensor,
         attention_mask: torch.Tensor | None = None,
         labels: torch.Tensor | None = None,
-        output_hidden_states: bool | None = None,
         **kwargs: object,
     ) -> SequenceClassifierOutput:
-        body = self.encoder(
-            input_ids=input_ids,
-            attention_mask=attention_mask,
-            output_hidden_states=output_hidden_states,
-        )
         real = _real_tokens(input_ids, attention_mask, self.config)
-        last = (real * torch.arange(real.shape[1], device=real.device)).argmax(dim=1)
-        logits = self.classifier(body.last_hidden_state[torch.arange(len(last)), last])
+        body = self.encoder(input_ids=input_ids, attention_mask=real, **kwargs)
+        logits = self.classifier(pool(body.last_hidden_state, real, "last"))
         loss: Any = None if labels is None else nn.functional.cross_entropy(logits.float(), labels)
         return SequenceClassifierOutput(loss=loss, logits=logits, hidden_states=body.hidden_states)
 
@@ -152,8 +139,6 @@ def build_lstm(
     name: str, vectors: str | None = None
 ) -> tuple[LstmForSequenceClassification, PreTrainedTokenizerFast, str]:
     """A fresh model, its tokenizer, and a fingerprint of its architecture and word vectors."""
-    if name not in BUILT_IN_MODELS:
-        raise unknown_name("built-in model", name, BUILT_IN_MODELS)
     if name == "lstm":
         if vectors is not None:
             raise InputError("lstm learns its own embeddings. Use glove-lstm with --vectors.")
@@ -161,29 +146,20 @@ def build_lstm(
         model = LstmForSequenceClassification(LstmConfig())
         return model, _tokenizer(symbols, r"\S+"), _fingerprint(model, symbols)
 
-    loaded = load_word_vectors(vectors)
-    kept = [row for row, word in enumerate(loaded.words) if word not in (_PAD, _UNKNOWN)]
-    words = [loaded.words[row] for row in kept]
+    listed, matrix = load_word_vectors(vectors)
+    kept = [row for row, word in enumerate(listed) if word not in (_PAD, _UNKNOWN)]
+    words = [listed[row] for row in kept]
     config = LstmConfig(
         vocab_size=len(words) + 2,
-        embedding_size=loaded.vectors.shape[1],
+        embedding_size=matrix.shape[1],
         pad_token_id=len(words),
         pretrained_vectors=True,
     )
     model = LstmForSequenceClassification(config)
     # The last two rows, for padding and unknown words, stay zero.
     table = model.encoder.embeddings.weight.detach().numpy()
-    loaded.vectors.take(kept, axis=0, out=table[: len(words)], mode="clip")
+    matrix.take(kept, axis=0, out=table[: len(words)], mode="clip")
     return model, _tokenizer(words, _WORD), _fingerprint(model, words)
-
-
-def with_labels(model: PreTrainedModel, labels: Sequence[str]) -> LstmForSequenceClassification:
-    """The same word vectors, under a head for other labels."""
-    config = LstmConfig.from_dict(model.config.to_dict(), id2label=dict(enumerate(labels)))
-    config.label2id = {name: label for label, name in enumerate(labels)}
-    other = LstmForSequenceClassification(config)
-    other.encoder.load_state_dict(model.base_model.state_dict())
-    return other
 
 
 def _real_tokens(

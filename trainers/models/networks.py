@@ -2,7 +2,7 @@
 
 import copy
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import torch
 from torch import nn
@@ -36,12 +36,14 @@ class Network(NamedTuple):
     """The names of the modules that no pre-training has shaped."""
 
 
-def outside_body(model: PreTrainedModel) -> list[str]:
-    return [
-        name
-        for name, module in model.named_children()
-        if module is not model.base_model and next(module.parameters(), None) is not None
-    ]
+def _outside_body(model: PreTrainedModel) -> list[str]:
+    parts = model.named_children()
+    return [name for name, part in parts if part is not model.base_model and [*part.parameters()]]
+
+
+def name_labels(config: PreTrainedConfig, labels: tuple[str, ...]) -> None:
+    config.id2label = dict(enumerate(labels))
+    config.label2id = {name: label for label, name in enumerate(labels)}
 
 
 def _auto_class(source: Source, text_to_text: bool) -> Any:
@@ -61,19 +63,16 @@ def _auto_class(source: Source, text_to_text: bool) -> Any:
     return AutoModelForSequenceClassification if has_head else body_class(config)
 
 
-def _from_config(source: Source, auto: Any, config: PreTrainedConfig) -> PreTrainedModel:
+def _from_config(source: Source, auto: Any, config: PreTrainedConfig) -> Any:
     trusted = source.options["trust_remote_code"]
-    model: PreTrainedModel = auto.from_config(
-        config, dtype=torch.float32, trust_remote_code=trusted
-    )
-    return model
+    return auto.from_config(config, dtype=torch.float32, trust_remote_code=trusted)
 
 
 def skeleton(source: Source, text_to_text: bool) -> PreTrainedModel:
     """The model with no weights in memory."""
     auto = _auto_class(source, text_to_text)
     with named_failure(f"Cannot load {source.name} as {auto.__name__}"), torch.device("meta"):
-        return _from_config(source, auto, copy.deepcopy(source.config))
+        return cast(PreTrainedModel, _from_config(source, auto, copy.deepcopy(source.config)))
 
 
 def _refuse_pointers(source: Source) -> None:
@@ -90,15 +89,14 @@ def _refuse_pointers(source: Source) -> None:
 def load_network(
     source: Source,
     text_to_text: bool,
-    random_weights: bool = False,
     labels: tuple[str, ...] = TWO_LABELS,
     frozen: bool = False,
+    random_weights: bool = False,
 ) -> Network:
     """Weights that train are float32: half precision loses Adam's small updates."""
     auto = _auto_class(source, text_to_text)
     config = copy.deepcopy(source.config)
-    config.id2label = dict(enumerate(labels))
-    config.label2id = {name: label for label, name in enumerate(labels)}
+    name_labels(config, labels)
     config.problem_type = None
     stays_half = frozen and not random_weights and config.dtype in (torch.float16, torch.bfloat16)
     empty = skeleton(source, text_to_text)
@@ -123,7 +121,7 @@ def load_network(
     fixed = {name for name, weight in empty.named_parameters() if not weight.requires_grad}
     missing = [key for key in missing if key not in fixed]
     has_head = auto is AutoModelForSequenceClassification
-    head = outside_body(model) if has_head else []
+    head = _outside_body(model) if has_head else []
     # A masked language model is often saved without the pooler that its classifier reads.
     head += sorted({key.rpartition(".")[0] for key in missing if ".pooler." in f".{key}"})
     untrained = [key for key in missing if not key.startswith(tuple(f"{name}." for name in head))]

@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 import torch
@@ -62,12 +63,9 @@ def padding_matters(
             if sum(w.numel() for w in model.parameters()) > _MOST_WEIGHTS_IN_FLOAT64:
                 return move > _SURELY_PADDING / 10
             exact = copy.deepcopy(model).cpu().double()
-            try:
-                move = _move(scores, exact, encoder, on_left)
-            except (
-                RuntimeError
-            ):  # Some kernels have no float64. Rows of one length are always safe.
-                return True
-            return move > _SURELY_ROUNDING
+            # Some kernels have no float64. Rows of one length are always safe.
+            with suppress(RuntimeError):
+                return _move(scores, exact, encoder, on_left) > _SURELY_ROUNDING
+            return True
     finally:
         model.train(was_training)

@@ -6,17 +6,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NotRequired, TypedDict
+from typing import Any
 
 from huggingface_hub import errors as hub_errors
 from huggingface_hub import hf_hub_download
-from transformers import (
-    CONFIG_MAPPING,
-    MODEL_MAPPING,
-    AutoConfig,
-    PreTrainedConfig,
-    PreTrainedModel,
-)
+from transformers import CONFIG_MAPPING, MODEL_MAPPING, AutoConfig, PreTrainedConfig
 
 from inductive_bias.errors import InputError, OperationError
 from inductive_bias.files import file_sha256
@@ -25,11 +19,17 @@ from inductive_bias.trainers.memory import memory_errors_explained
 from inductive_bias.trainers.models.layers import text_config
 
 _MODEL_FILES = {".json", ".safetensors", ".bin", ".txt", ".model", ".spm", ".tiktoken", ".py"}
-
-
-class HubOptions(TypedDict):
-    trust_remote_code: bool
-    revision: NotRequired[str]
+_HUB_REFUSALS = {
+    hub_errors.HFValidationError: "{name!r} is no folder, and no Hub id of the form owner/name.",
+    hub_errors.GatedRepoError: "{name} is gated. Ask for access on its Hub page, then run "
+    "`hf auth login`.",
+    hub_errors.RepositoryNotFoundError: "{name!r} was not found, as a folder or on the Hub. Check "
+    "the spelling; for a private model, run `hf auth login`.",
+    hub_errors.RevisionNotFoundError: "{name} has no revision {revision!r}. Its Hub page lists the "
+    "branches.",
+    hub_errors.RemoteEntryNotFoundError: "{name} has no {filename}, so it is not a checkpoint of "
+    "the needed kind.",
+}
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Source:
     """What records call the model: a Hub id, or a folder's name without its private path."""
     revision: str
     location: str
-    options: HubOptions
+    options: dict[str, Any]
     """Arguments for every `from_pretrained`, so that all files come from one commit."""
     config: PreTrainedConfig
 
@@ -67,7 +67,7 @@ def _reads_tokens(config: PreTrainedConfig) -> bool:
     if type(config) not in MODEL_MAPPING:
         return False
     found = MODEL_MAPPING[type(config)]
-    body: type[PreTrainedModel] = found[0] if isinstance(found, tuple) else found  # type: ignore[assignment]
+    body: Any = found[0] if isinstance(found, tuple) else found
     return "input_ids" in inspect.signature(body.forward).parameters
 
 
@@ -79,27 +79,10 @@ def _folder_hash(folder: Path) -> str:
 def hub_file(name: str, filename: str, revision: str | None) -> Path:
     try:
         return Path(hf_hub_download(name, filename, revision=revision))
-    except hub_errors.HFValidationError as error:
-        raise InputError(
-            f"The model {name!r} is no folder, and no Hub id of the form owner/name."
-        ) from error
-    except hub_errors.GatedRepoError as error:
-        raise InputError(
-            f"The model {name} is gated. Ask for access on its Hub page, then run `hf auth login`."
-        ) from error
-    except hub_errors.RepositoryNotFoundError as error:
-        raise InputError(
-            f"The model {name!r} was not found, as a folder or on the Hub. Check the spelling; "
-            "for a private model, run `hf auth login`."
-        ) from error
-    except hub_errors.RevisionNotFoundError as error:
-        raise InputError(
-            f"The model {name} has no revision {revision!r}. Its Hub page lists the branches."
-        ) from error
-    except hub_errors.RemoteEntryNotFoundError as error:
-        raise InputError(
-            f"The model {name} has no {filename}, so it is not a checkpoint of the needed kind."
-        ) from error
+    except tuple(_HUB_REFUSALS) as error:
+        why = next(words for kind, words in _HUB_REFUSALS.items() if isinstance(error, kind))
+        why = why.format(name=name, filename=filename, revision=revision)
+        raise InputError(f"The model {why}") from error
     except (hub_errors.LocalEntryNotFoundError, hub_errors.HfHubHTTPError) as error:
         wanted = f"{name!r} at revision {revision!r}" if revision else repr(name)
         raise InputError(
@@ -128,7 +111,7 @@ def local_folder(model: str, revision: str | None) -> Path | None:
 
 
 def find_source(model: str, revision: str | None, trust_remote_code: bool) -> Source:
-    options: HubOptions = {"trust_remote_code": trust_remote_code}
+    options: dict[str, Any] = {"trust_remote_code": trust_remote_code}
     if folder := local_folder(model, revision):
         config_file = folder / "config.json"
         if not config_file.is_file():
@@ -145,11 +128,8 @@ def find_source(model: str, revision: str | None, trust_remote_code: bool) -> So
     try:
         stored = json.loads(config_file.read_bytes())
         own_code = "auto_map" in stored and stored.get("model_type") not in CONFIG_MAPPING
-        config = (
-            None
-            if own_code and not trust_remote_code
-            else AutoConfig.from_pretrained(location, **options)
-        )
+        refused = own_code and not trust_remote_code
+        config = None if refused else AutoConfig.from_pretrained(location, **options)
     except (OSError, ValueError, TypeError, ImportError) as error:
         raise InputError(f"Cannot read the config of {model}: {first_line(error)}") from error
     if config is None:

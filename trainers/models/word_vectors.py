@@ -4,10 +4,10 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
-from itertools import chain, islice, takewhile
+from contextlib import contextmanager, suppress
+from itertools import chain, islice
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 
 from inductive_bias.datasets_scripts.tables.compression import DAMAGED, ZIP, unpacking
 from inductive_bias.errors import InputError
+from inductive_bias.trainers.models.sources import first_line
 
 GLOVE_REPO, GLOVE_ARCHIVE, GLOVE_MEMBER = "stanfordnlp/glove", "glove.6B.zip", "glove.6B.300d.txt"
 # Not `str.split`: real vocabularies have words with no-break spaces and the like in them.
@@ -32,8 +33,7 @@ _FORMAT = (
 Line = tuple[int, str]
 
 
-@dataclass(frozen=True)
-class WordVectors:
+class WordVectors(NamedTuple):
     words: list[str]
     vectors: NDArray[np.float32]
     """Words by dimensions."""
@@ -65,7 +65,7 @@ def _fetch_glove() -> Path:
         return Path(hf_hub_download(GLOVE_REPO, GLOVE_ARCHIVE))
     # The client raises its own errors, its HTTP library's and the system's, with no common base.
     except Exception as error:
-        cause = str(error).strip().partition("\n")[0] or type(error).__name__
+        cause = first_line(error)
         raise InputError(
             f"Cannot fetch Stanford's GloVe vectors ({GLOVE_ARCHIVE} in {GLOVE_REPO} on the "
             "Hugging Face Hub). Download them from https://nlp.stanford.edu/projects/glove/, or "
@@ -103,13 +103,10 @@ def _parse(lines: Iterator[Line]) -> WordVectors:
     if header and int(header[2]) != width:
         raise InputError(f"its header says {header[2]} dimensions, but its lines have {width}.")
 
-    words: list[str] = []
-    chunks = []
     remaining = chain(body, lines)
-    while chunk := list(islice(remaining, _CHUNK_LINES)):
-        chunk_words, vectors = _parse_chunk(chunk, width)
-        words += chunk_words
-        chunks.append(vectors)
+    batches = iter(lambda: list(islice(remaining, _CHUNK_LINES)), [])
+    chunks = [_parse_chunk(batch, width) for batch in batches]
+    words = [word for chunk in chunks for word in chunk.words]
     if header and int(header[1]) != len(words):
         raise InputError(
             f"its header says {header[1]} words, but it has {len(words)}. If it was shortened on "
@@ -118,26 +115,24 @@ def _parse(lines: Iterator[Line]) -> WordVectors:
     first_rows: dict[str, int] = {}
     for row, word in enumerate(words):
         first_rows.setdefault(word, row)
-    vectors = np.concatenate(chunks)
+    vectors = np.concatenate([chunk.vectors for chunk in chunks])
     chunks.clear()
     if len(first_rows) < len(words):
         vectors = vectors[list(first_rows.values())]
     return WordVectors(list(first_rows), vectors)
 
 
-def _parse_chunk(chunk: list[Line], width: int) -> tuple[list[str], NDArray[np.float32]]:
-    try:
+def _parse_chunk(chunk: list[Line], width: int) -> WordVectors:
+    with suppress(ValueError):
         words, numbers = zip(*(_GAP.split(line, maxsplit=1) for _, line in chunk), strict=True)
         fields = pc.ascii_split_whitespace(pa.array(numbers, pa.string()))
         values = fields.flatten().cast(pa.float64()).to_numpy()
         complete = (fields.value_lengths().to_numpy() == width).all()
         if complete and np.abs(values).max() <= np.finfo(np.float32).max:
-            return list(words), values.astype(np.float32).reshape(-1, width)
-    except ValueError:
-        pass
+            return WordVectors(list(words), values.astype(np.float32).reshape(-1, width))
     # A word has a space in it, or a line is broken: go through this chunk line by line.
     parsed = [_parse_line(number, line, width) for number, line in chunk]
-    return [word for word, _ in parsed], np.stack([vector for _, vector in parsed])
+    return WordVectors([word for word, _ in parsed], np.stack([vector for _, vector in parsed]))
 
 
 def _parse_line(number: int, line: str, width: int) -> tuple[str, NDArray[np.float32]]:
@@ -158,12 +153,10 @@ def _parse_line(number: int, line: str, width: int) -> tuple[str, NDArray[np.flo
 
 def _trailing_numbers(line: str) -> int:
     """The first field is the word, even when it is a number."""
-    return sum(1 for _ in takewhile(_is_number, reversed(_GAP.split(line)[1:])))
-
-
-def _is_number(field: str) -> bool:
-    try:
-        float(field)
-    except ValueError:
-        return False
-    return True
+    fields = _GAP.split(line)[1:]
+    for count, field in enumerate(reversed(fields)):
+        try:
+            float(field)
+        except ValueError:
+            return count
+    return len(fields)

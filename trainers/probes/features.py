@@ -9,25 +9,10 @@ from inductive_bias.errors import InputError
 from inductive_bias.records import Adaptation, ProbeJob
 from inductive_bias.rows import Region, Row
 from inductive_bias.trainers.encoding import Text, texts_of
-from inductive_bias.trainers.methods.head import Head
-from inductive_bias.trainers.models.pooling import pool
+from inductive_bias.trainers.methods.freezing import Head
+from inductive_bias.trainers.models.layers import pool
 from inductive_bias.trainers.recipe import Recipe
 from inductive_bias.trainers.speed.chunking import chunk_by_length
-
-_NO_TRAINING = Adaptation(Head.name)
-
-
-class _PaddingInTheWay(Exception):
-    """Nothing says which of a layer's positions stand for padding."""
-
-
-def _mask_for(states: Tensor, mask: Tensor) -> Tensor:
-    """Some layers have fewer positions than the text has tokens, as Funnel's do, or more."""
-    if states.shape[1] == mask.shape[1]:
-        return mask
-    if not mask.all():
-        raise _PaddingInTheWay
-    return mask.new_ones(states.shape[:2])
 
 
 class FeatureCache:
@@ -45,17 +30,11 @@ class FeatureCache:
     def forget(self) -> None:
         self._known.clear()
 
-    def encode(self, job: ProbeJob, texts: Sequence[Text], pooling: str, seed: int) -> Tensor:
-        try:
-            return self._encode(job, texts, pooling, seed, pads=True)
-        except _PaddingInTheWay:
-            return self._encode(job, texts, pooling, seed, pads=False)
-
     @torch.no_grad()
     def _encode(
-        self, job: ProbeJob, texts: Sequence[Text], pooling: str, seed: int, *, pads: bool
+        self, job: ProbeJob, texts: Sequence[Text], pooling: str, seed: int, *, pads: bool = True
     ) -> Tensor:
-        scorer = self._recipe.scorer(_NO_TRAINING, seed, job.protocol.max_length)
+        scorer = self._recipe.scorer(Adaptation(Head.name), seed, job.protocol.max_length)
         body, readout, device = scorer.model.base_model.eval(), scorer.readout, scorer.device
         rows = readout.encoder.encode(texts)
         layers = self._recipe.checkpoint.layers + 1
@@ -69,7 +48,13 @@ class FeatureCache:
             if [getattr(state, "ndim", 0) for state in output.hidden_states or ()] != [3] * layers:
                 self._gives_each_layer = False
             states = output.hidden_states if self._gives_each_layer else [output[0]] * layers
-            masks = [_mask_for(state, batch["attention_mask"]) for state in states]
+            # Some layers have fewer positions than the text has tokens, as Funnel's do, or more.
+            # Nothing then says which of them stand for padding.
+            masks = [batch["attention_mask"]] * layers
+            if any(state.shape[1] != masks[0].shape[1] for state in states):
+                if not masks[0].all():
+                    return self._encode(job, texts, pooling, seed, pads=False)
+                masks = [masks[0].new_ones(state.shape[:2]) for state in states]
             # Some models narrow their embeddings or last layer. Constant columns carry nothing.
             pooled = [pool(s.float(), m, pooling).T for s, m in zip(states, masks, strict=True)]
             stacked = torch.nn.utils.rnn.pad_sequence(pooled).permute(2, 1, 0).cpu()
@@ -85,7 +70,7 @@ class FeatureCache:
             texts = sorted(set(texts_of(row for row in rows if row.region is region)), key=repr)
             key = (tuple(texts), pooling, weights_seed, job.precision, job.protocol.max_length)
             if texts and key not in self._known:
-                encoded = self.encode(job, texts, pooling, weights_seed)
+                encoded = self._encode(job, texts, pooling, weights_seed)
                 self._known[key] = dict(zip(texts, encoded, strict=True))
             vectors |= self._known.get(key, {})
         if not self._gives_each_layer and job.probe.layer != self._recipe.checkpoint.layers:

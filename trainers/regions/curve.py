@@ -1,7 +1,7 @@
-"""The learning curve, kept where a checkpoint saves it."""
+"""The learning curve, kept where a checkpoint saves it, and when it says to stop."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from statistics import fmean
 
@@ -11,9 +11,18 @@ from transformers.trainer_callback import ExportableState
 
 from inductive_bias.records import Confusion, CurvePoint
 from inductive_bias.rows import Region
-from inductive_bias.trainers.regions import stopping
 
+NEGLIGIBLE_NATS = 0.01
+FITTED_ERROR = 0.05
 _SAVED = TypeAdapter(tuple[list[CurvePoint], list[float]])
+
+
+def has_settled(validation_losses: Sequence[float], patience: int) -> bool:
+    """The loss is too low to fall further, or has not fallen in the last `patience` checks."""
+    if len(validation_losses) <= patience:
+        return False
+    earlier, recent = validation_losses[:-patience], validation_losses[-patience:]
+    return validation_losses[-1] < NEGLIGIBLE_NATS or min(recent) > min(earlier) - NEGLIGIBLE_NATS
 
 
 class LearningCurve(TrainerCallback, ExportableState):
@@ -32,23 +41,25 @@ class LearningCurve(TrainerCallback, ExportableState):
     ) -> None:
         if self.diverged:
             return
-        self.points.append(
-            CurvePoint(
-                step=state.global_step,
-                epoch=round(state.epoch or 0, 4),
-                train_loss_nats=round(fmean(self.recent_losses), 5),
-                validation_loss_nats=round(validation_loss, 5),
-                test_error={region: confusion.error for region, confusion in test.items()},
-            )
+        point = CurvePoint(
+            step=state.global_step,
+            epoch=round(state.epoch or 0, 4),
+            train_loss_nats=round(fmean(self.recent_losses), 5),
+            validation_loss_nats=round(validation_loss, 5),
+            test_error={region: confusion.error for region, confusion in test.items()},
         )
+        self.points.append(point)
         self.recent_losses.clear()
 
     def should_stop(self, patience: int | None, training_errors: Callable[[], list[float]]) -> bool:
-        """`training_errors` may be costly, so it is called only once the loss has settled."""
+        """No test row has a say. `training_errors` gives each region's error, and may be costly.
+
+        A model often learns the shortcut first, and the target only after a plateau. On that
+        plateau the validation loss looks settled, but the s-only training rows are still wrong.
+        """
         losses = [point.validation_loss_nats for point in self.points]
-        if patience is None or not stopping.has_settled(losses, patience):
-            return False
-        return stopping.should_stop(losses, patience, training_errors())
+        settled = patience is not None and has_settled(losses, patience)
+        return settled and max(training_errors()) <= FITTED_ERROR
 
     def on_step_end(
         self, args: TrainingArguments, state: TrainerState, control: TrainerControl, **_: object

@@ -1,12 +1,13 @@
 """From a user's dataset to a model's inputs, with each row's region kept beside them."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
-from typing import cast
+from typing import Any
 
 import torch
+from torch.nn.utils.rnn import pad_sequence
 from torch.utils.data import Dataset
 from transformers import BatchEncoding, default_data_collator
 
@@ -16,12 +17,11 @@ from inductive_bias.rows import Region, Row
 from inductive_bias.trainers.encoding import TextEncoder, text_of
 
 Item = Row | Mapping[str, object]
-Columns = dict[str, object]
+Columns = dict[str, Any]
 Batch = dict[str, torch.Tensor]
 
 ROW_NUMBERS = "inductive_bias_rows"
-_TEXTS = ("sentence", "second_sentence")
-_TOKENS = ("input_ids", "attention_mask", "token_type_ids")
+_NOT_STACKED = ("sentence", "second_sentence", "input_ids", "attention_mask", "token_type_ids")
 
 
 def read_items(dataset: Iterable[Item]) -> list[Columns]:
@@ -38,18 +38,17 @@ def read_items(dataset: Iterable[Item]) -> list[Columns]:
 
 
 def rows_of(items: Sequence[Columns]) -> list[Row]:
-    for column in ("labels", "region"):
+    for column, name in (("labels", "label (or labels)"), ("region", "region")):
         if any(item.get(column) is None for item in items):
-            name = "label (or labels)" if column == "labels" else column
             raise InputError(f"Each row needs a {name} column, to be counted in its region.")
     for region in {str(item["region"]) for item in items} - set(Region):
         raise unknown_name("region", region, map(str, Region))
     return [
         Row(
             str(item.get("sentence", "")),
-            int(cast(int, item["labels"])),
+            int(item["labels"]),
             Region(str(item["region"])),
-            cast(str | None, item.get("second_sentence")),
+            item.get("second_sentence"),
         )
         for item in items
     ]
@@ -61,21 +60,21 @@ class Example(BatchEncoding):
     number: int | None = None
 
 
+@dataclass(eq=False)
 class Examples(Dataset[Example]):
-    def __init__(
-        self,
-        items: Sequence[Columns],
-        encoder: TextEncoder | None,
-        kept: Collection[str] | None,
-        *,
-        numbered: bool,
-    ) -> None:
-        """Rows that have `input_ids` keep them. `kept` names the columns to pass on, if not all."""
-        self.items, self._encoder, self._kept, self._numbered = items, encoder, kept, numbered
-        untokenised = [item for item in items if "input_ids" not in item]
+    """Rows that have `input_ids` keep them."""
+
+    items: Sequence[Columns] = field(repr=False)
+    encoder: TextEncoder | None = None
+    kept: Collection[str] | None = None
+    """The columns to pass on, if not all."""
+    numbered: bool = False
+
+    def __post_init__(self) -> None:
+        untokenised = [item for item in self.items if "input_ids" not in item]
         if any("sentence" not in item for item in untokenised):
             raise InputError("Each row needs a sentence column, or input_ids.")
-        if untokenised and encoder is None:
+        if untokenised and self.encoder is None:
             raise InputError("To read the sentence column, pass a tokenizer as processing_class.")
 
     @property
@@ -91,12 +90,12 @@ class Examples(Dataset[Example]):
 
     def __getitem__(self, number: int) -> Example:
         item = self.items[number]
-        if "input_ids" not in item and self._encoder:
-            text = text_of(str(item["sentence"]), cast(str | None, item.get("second_sentence")))
-            item = item | self._encoder.encode([text])[0].columns
-        kept = item.keys() if self._kept is None else self._kept
+        if "input_ids" not in item and self.encoder:
+            text = text_of(str(item["sentence"]), item.get("second_sentence"))
+            item = item | self.encoder.encode([text])[0].columns
+        kept = item.keys() if self.kept is None else self.kept
         example = Example({name: value for name, value in item.items() if name in kept})
-        example.number = number if self._numbered else None
+        example.number = number if self.numbered else None
         return example
 
 
@@ -108,25 +107,22 @@ class Padder:
     on_left: bool
 
     def __call__(self, features: list[Columns]) -> Batch:
-        tokens = [[row.get(name) for name in _TOKENS] for row in features]
-        lists = cast(list[list[Sequence[int] | None]], tokens)
-        width = max(len(cast(Sequence[int], ids)) for ids, _, _ in lists)
-        rows = []
-        for row, (ids, mask, types) in zip(features, lists, strict=True):
-            assert ids is not None
-            padded = {name: value for name, value in row.items() if name not in _TEXTS}
-            padded["input_ids"] = self._pad(ids, self.pad_id, width)
-            padded["attention_mask"] = self._pad([1] * len(ids) if mask is None else mask, 0, width)
-            if any(types is not None for _, _, types in lists):
-                padded["token_type_ids"] = self._pad([] if types is None else types, 0, width)
+        rows = [{name: row[name] for name in row if name not in _NOT_STACKED} for row in features]
+        for row in rows:
             if "region" in row:
-                padded["region"] = list(Region).index(Region(str(row["region"])))
-            rows.append(padded)
-        return default_data_collator(rows)
+                row["region"] = list(Region).index(Region(str(row["region"])))
+        batch = default_data_collator(rows)
+        batch["input_ids"] = self._padded(features, "input_ids", self.pad_id, self.pad_id)
+        batch["attention_mask"] = self._padded(features, "attention_mask", absent=1)
+        if any(row.get("token_type_ids") is not None for row in features):
+            batch["token_type_ids"] = self._padded(features, "token_type_ids", absent=0)
+        return batch
 
-    def _pad(self, values: Sequence[int], filler: int, width: int) -> list[int]:
-        padding = [filler] * (width - len(values))
-        return [*padding, *map(int, values)] if self.on_left else [*map(int, values), *padding]
+    def _padded(self, rows: list[Columns], name: str, absent: int, filler: int = 0) -> torch.Tensor:
+        """A row without this column has `absent` for each of its tokens."""
+        lists = ([absent] * len(r["input_ids"]) if r.get(name) is None else r[name] for r in rows)
+        tensors = [torch.as_tensor(values, dtype=torch.long) for values in lists]
+        return pad_sequence(tensors, True, filler, "left" if self.on_left else "right")
 
 
 @dataclass(frozen=True)

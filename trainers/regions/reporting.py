@@ -13,7 +13,7 @@ from inductive_bias.records import Confusion
 from inductive_bias.rows import Region, Row
 from inductive_bias.trainers.regions.examples import Item, read_items, rows_of
 
-Counts = Mapping[Region, Confusion]
+Counts = dict[Region, Confusion]
 
 
 def refuse_one_output(outputs: int | None) -> None:
@@ -25,7 +25,7 @@ def refuse_one_output(outputs: int | None) -> None:
         )
 
 
-def count_answers(rows: Sequence[Row], logits: ArrayLike) -> dict[Region, Confusion]:
+def count_answers(rows: Sequence[Row], logits: ArrayLike) -> Counts:
     """The highest output is the model's answer, and one that is neither label is wrong."""
     if not rows:
         return {}
@@ -85,8 +85,6 @@ def card_section(evaluations: Mapping[str, Counts]) -> str:
         ]
         lines += ["| t-only | | | not scored |"] * (Region.T_ONLY not in counts)
         if Region.BOTH in counts and counts[Region.BOTH].error > MAX_BOTH_ERROR:
-            lines += [
-                "",
-                "It rejects so many good (both) rows that its s-only error means nothing.",
-            ]
+            caution = "It rejects so many good (both) rows that its s-only error means nothing."
+            lines += ["", caution]
     return "\n".join(lines)

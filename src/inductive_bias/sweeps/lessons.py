@@ -4,7 +4,7 @@ from pathlib import Path
 
 from inductive_bias.datasets_scripts.lessons import HELD_OUT_ROWS, Lesson, built_in_lesson
 from inductive_bias.datasets_scripts.tables.columns import choose_columns
-from inductive_bias.datasets_scripts.tables.examples import Indices, read_examples
+from inductive_bias.datasets_scripts.tables.examples import read_examples
 from inductive_bias.datasets_scripts.tables.partition import MIN_ROWS_TO_SPLIT, partition
 from inductive_bias.datasets_scripts.tables.sources import open_table
 from inductive_bias.errors import InputError
@@ -19,17 +19,14 @@ def _own_lesson(data: str, chosen: InterveneSettings) -> Lesson:
     text_columns, label = choose_columns(table, texts, chosen.label, None)
     examples = read_examples(table, text_columns, label, chosen.positive, names.get(label, ()))
 
-    def rows(indices: Indices) -> tuple[Row, ...]:
-        found = []
-        for index in indices:
-            first, *second = (column[index] for column in examples.texts)
-            positive = bool(examples.positive[index])
-            region = Region.of(target=positive, spurious=positive)
-            found.append(Row(first, int(positive), region, *second))
-        return tuple(found)
+    def row(index: int) -> Row:
+        first, *second = (column[index] for column in examples.texts)
+        positive = bool(examples.positive[index])
+        return Row(first, int(positive), Region.of(target=positive, spurious=positive), *second)
 
     parts = partition(examples)
-    train, held_out = rows(parts.train[: chosen.lesson_rows]), rows(parts.test[:HELD_OUT_ROWS])
+    train = tuple(map(row, parts.train[: chosen.lesson_rows]))
+    held_out = tuple(map(row, parts.test[:HELD_OUT_ROWS]))
     if any(len({row.label for row in part}) < 2 for part in (train, held_out)):
         raise InputError(
             f"{data} has too few rows for a lesson. It needs {MIN_ROWS_TO_SPLIT} distinct ones, "

@@ -9,7 +9,8 @@ from inductive_bias.errors import OperationError
 from inductive_bias.records import FinetuneJob, FinetuneRecord, Outcome, fingerprint, stored_form
 from inductive_bias.rows import Splits, content_hash
 from inductive_bias.sweeps.experiment import Experiment
-from inductive_bias.trainers.models.checkpoints import Network, quiet_transformers
+from inductive_bias.trainers.models.checkpoints import quiet_transformers
+from inductive_bias.trainers.models.networks import Network
 
 # Apart from the other records, so that no report takes a lesson for a pair.
 LESSONS_FOLDER = "lessons"
@@ -20,9 +21,8 @@ class Pupil:
 
     def __init__(self, base: Experiment, lesson: Lesson, epochs: int, seed: int) -> None:
         folder = str(Path(base.settings.out, LESSONS_FOLDER))
-        self._teacher = base.variant(
-            replace(base.settings, epochs=epochs, out=folder), base.checkpoint
-        )
+        settings = replace(base.settings, epochs=epochs, out=folder)
+        self._teacher = base.variant(settings, base.checkpoint)
         # With no validation rows nothing stops early, so a lesson and its control take equal steps.
         splits = Splits(lesson.train, (), lesson.held_out)
         (self.lesson_task,) = self._teacher.finetune_tasks(
@@ -35,10 +35,8 @@ class Pupil:
             name=f"{base.checkpoint.identity.name} after {lesson.name}",
             revision=fingerprint(stored_form(replace(self._job, seed=0))),
         )
-        self.experiment = base.variant(
-            replace(base.settings, seeds=(seed,)),
-            base.checkpoint.with_weights(identity, self._teach),
-        )
+        taught = base.checkpoint.with_weights(identity, self._teach)
+        self.experiment = base.variant(replace(base.settings, seeds=(seed,)), taught)
 
     def _teach(self) -> Network:
         with quiet_transformers():

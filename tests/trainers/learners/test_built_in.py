@@ -77,7 +77,7 @@ def test_a_finished_sweep_is_named_and_read_without_the_weights(
     settings = {"pairs": easy_pair, "preset": "quick", "rates": 0.25, "train_rows": 16, "epochs": 1}
     settings |= {"probe_rows": 32, "test_rows": 4, "validation_rows": 4, "out": tmp_path / "out"}
     first = inductive_bias.run(tiny_checkpoint(), **settings)
-    monkeypatch.setattr(checkpoints, "load_network", lambda *_: pytest.fail("It loaded weights."))
+    monkeypatch.setattr(checkpoints, "load_network", lambda *_, **__: pytest.fail("It loaded."))
     assert inductive_bias.run(tiny_checkpoint(), **settings).to_dict() == first.to_dict()
     with pytest.raises(pytest.fail.Exception):
         inductive_bias.run(tiny_checkpoint(), seeds=1, **settings)

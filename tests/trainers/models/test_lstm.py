@@ -146,8 +146,6 @@ def test_a_stock_trainer_teaches_it_contains_1(tmp_path):
     assert accuracy() > 0.95
 
 
-def test_wrong_names_and_stray_vectors_are_refused():
-    with pytest.raises(InputError, match="Did you mean 'glove-lstm'"):
-        build_lstm("glove_lstm", None)
+def test_stray_vectors_are_refused():
     with pytest.raises(InputError, match="glove-lstm"):
         build_lstm("lstm", "vectors.txt")

@@ -5,8 +5,8 @@ import torch
 from inductive_bias.analysis.studies import group_studies
 from inductive_bias.metrics.calibration import calibrate_online
 from inductive_bias.rows import Region, Row
-from inductive_bias.trainers.probes.one_pass import batches_with_replay
 from inductive_bias.trainers.probes.probing import Probing
+from inductive_bias.trainers.probes.trained import batches_with_replay
 
 
 def easy_rows(count):

@@ -1,4 +1,4 @@
-"""Train the top layers and the head."""
+"""Freeze the body, and train the head: alone, or with the top layers."""
 
 from __future__ import annotations
 
@@ -13,9 +13,19 @@ from inductive_bias.trainers.methods.base import Method
 if TYPE_CHECKING:
     from transformers import PreTrainedModel
 
-    from inductive_bias.trainers.models.checkpoints import Network
+    from inductive_bias.trainers.models.networks import Network
 
-from inductive_bias.trainers.methods.head import freeze_body
+
+class Head(Method):
+    name = "head"
+    learning_rate = 1e-3
+    freezes_body = True
+
+    def prepare(self, network: Network, adaptation: Adaptation) -> PreTrainedModel:
+        network.model.requires_grad_(False)
+        for name in network.head:
+            network.model.get_submodule(name).requires_grad_(True)
+        return network.model
 
 
 class TopLayers(Method):
@@ -33,9 +43,9 @@ class TopLayers(Method):
                 f"Cannot train the top {count} layers: this model has a stack of {len(layers)}. "
                 "Lower --top-layers, or use --method full."
             )
-        freeze_body(network)
+        model = Head().prepare(network, adaptation)
         layers[-count:].requires_grad_(True)
-        return network.model
+        return model
 
     def describe(self, adaptation: Adaptation) -> str:
         count = adaptation.top_layers
