@@ -6,8 +6,9 @@ import sys
 import sysconfig
 from collections.abc import Iterator, Mapping
 from dataclasses import fields, is_dataclass
+from functools import cached_property, partial, partialmethod
 from pathlib import Path
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FunctionType, MethodType, ModuleType
 
 from inductive_bias.records import fingerprint
 
@@ -50,30 +51,26 @@ def _syntax(node: object) -> object:
 
 def _written(code: CodeType) -> object:
     """Its source. Bytecode stands in where that is lost, or was edited since it was imported."""
+    running = _bytecode(code)
     try:
         tree = ast.parse("".join(inspect.findsource(code)[0]))
     except (OSError, SyntaxError):
-        return _bytecode(code)
+        return running
     line = code.co_firstlineno
     # A file is compiled whole, and a notebook's cell statement by statement.
     statement = [top for top in tree.body if (top.end_lineno or 0) >= line][:1]
     compiled = (compile(module, "", "exec") for module in (tree, ast.Module(statement, [])))
-    now = [
-        found for module in compiled for found in _nested(module) if found.co_firstlineno == line
-    ]
+    now = [_bytecode(c) for module in compiled for c in _nested(module) if c.co_firstlineno == line]
     definitions = [
         _syntax(node)
         for node in ast.walk(tree)
         if isinstance(node, ast.FunctionDef | ast.Lambda)
         and min(part.lineno for part in [node, *getattr(node, "decorator_list", ())]) == line
     ]
-    if not definitions or _bytecode(code) not in map(_bytecode, now):
-        return _bytecode(code)
+    if not definitions or running not in now:
+        return running
     # Lambdas that share a line are told apart by their place in it.
-    return [
-        definitions,
-        list(map(_bytecode, now)).index(_bytecode(code)) if len(definitions) > 1 else 0,
-    ]
+    return [definitions, now.index(running) if len(definitions) > 1 else 0]
 
 
 def _is_written_out(kind: type, name: str, member: object) -> bool:
@@ -107,10 +104,9 @@ class _Describer:
         if id(value) in self._open:
             return "itself"
         self._open.append(id(value))
-        try:
-            return self._parts(value, names)
-        finally:
-            self._open.pop()
+        parts = self._parts(value, names)
+        self._open.pop()
+        return parts
 
     def _parts(self, value: object, names: frozenset[str]) -> object:
         describe = self.describe
@@ -123,16 +119,20 @@ class _Describer:
         if isinstance(value, ModuleType):
             used = {name: vars(value)[name] for name in sorted(names & vars(value).keys())}
             return describe(used, names) if self._is_users(value.__name__) else value.__name__
-        if isinstance(value, property | staticmethod | classmethod):
-            return describe(value.fget if isinstance(value, property) else value.__func__)
         if isinstance(value, type | FunctionType):
             return self._definition(value)
+        if isinstance(value, property | cached_property):
+            return describe(value.fget if isinstance(value, property) else value.func)
+        if isinstance(value, MethodType):
+            return describe([value.__func__, value.__self__])
+        if isinstance(value, partial | partialmethod):
+            return describe([value.func, value.args, value.keywords])
         if callable(as_list := getattr(value, "tolist", None)):
             return describe(as_list())
-        if hasattr(value, "func") and hasattr(value, "keywords"):
-            return describe([value.func, getattr(value, "args", ()), value.keywords])
-        # A library's object is known by its plain settings; its innards may differ in each process.
         own = self._is_users(type(value).__module__)
+        if not own and hasattr(value, "__wrapped__"):  # as by `staticmethod` or `cache`
+            return describe(value.__wrapped__)
+        # A library's object is known by its plain settings; its innards may differ in each process.
         state = {
             name: item
             for name, item in getattr(value, "__dict__", {}).items()
@@ -145,15 +145,10 @@ class _Describer:
         if not self._is_users(value.__module__):
             return [str(value.__module__).partition(".")[0].lstrip("_"), value.__qualname__]
         if isinstance(value, type):
-            members = {
-                name: item
-                for name, item in vars(value).items()
-                if _is_written_out(value, name, item)
-            }
+            members = {n: m for n, m in vars(value).items() if _is_written_out(value, n, m)}
             specs = fields(value) if is_dataclass(value) else ()
-            return self.describe(
-                [value.__bases__, members, [(f.name, f.default_factory) for f in specs]]
-            )
+            factories = [(spec.name, spec.default_factory) for spec in specs]
+            return self.describe([value.__bases__, members, factories])
         names = frozenset(name for code in _nested(value.__code__) for name in code.co_names)
         named = {name: value.__globals__[name] for name in sorted(names & value.__globals__.keys())}
         enclosed = [cell.cell_contents for cell in value.__closure__ or ()]

@@ -58,6 +58,24 @@ def test_the_key_is_the_same_in_every_version_of_python(load):
     assert code_hash(load(SOURCE)) == "9089538575cf"
 
 
+@pytest.mark.parametrize(
+    "wrapped",
+    [
+        "cached_property(weigh)",
+        "cache(weigh)",
+        "property(weigh)",
+        "staticmethod(weigh)",
+        "partial(weigh, 1)",
+        "MethodType(weigh, 1)",
+    ],
+)
+def test_the_key_follows_a_function_through_its_wrapper(load, wrapped):
+    source = "from functools import *\nfrom types import MethodType\n"
+    source += f"def weigh(self):\n    return 2\nclass Focal:\n    weight = {wrapped}\n"
+    assert code_hash(load(source)) == code_hash(load(f"# a note\n{source}"))
+    assert code_hash(load(source)) != code_hash(load(source.replace("return 2", "return 3")))
+
+
 def test_code_without_a_file_is_known_by_its_bytecode():
     sources = [SOURCE, *(SOURCE.replace(*change) for change in CHANGES[:4])]
     assert len({code_hash(without_a_file(source)) for source in sources}) == len(sources)
