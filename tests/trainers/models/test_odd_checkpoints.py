@@ -103,7 +103,7 @@ def test_too_little_memory_names_the_flags_that_help():
     with pytest.raises(OperationError, match='method="lora"'):
         memory.require_memory(1e15, "Loading it")
     with (
-        pytest.raises(OperationError, match="--gradient-checkpointing"),
+        pytest.raises(OperationError, match="`gradient_checkpointing`"),
         memory.memory_errors_explained(),
     ):
         torch.empty(10**17, dtype=torch.uint8)
