@@ -4,6 +4,7 @@ import inspect
 import math
 import warnings
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, ClassVar, cast
 
@@ -38,9 +39,15 @@ from inductive_bias.trainers.regions.reporting import (
     metrics_of,
     refuse_one_output,
 )
+from inductive_bias.trainers.speed.vanishing import drop_vanishing_gradients
 
 Rows = Iterable[Item] | Dataset[Item]
 Sets = Rows | Mapping[str, Rows]
+
+
+def _after_head(_: nn.Module, __: object, scores: object) -> None:
+    if isinstance(scores, Tensor) and scores.requires_grad:
+        drop_vanishing_gradients(scores)
 
 
 class RegionTrainer(Trainer):
@@ -141,7 +148,13 @@ class RegionTrainer(Trainer):
     def training_step(
         self, model: nn.Module, inputs: Batch, num_items_in_batch: Tensor | int | None = None
     ) -> Tensor:
-        loss = super().training_step(model, inputs, num_items_in_batch)
+        outputs = getattr(getattr(self.model, "config", None), "num_labels", 2)
+        with ExitStack() as hooks:
+            # On the head: the model's logits may be a copy, which its own loss never reads.
+            for layer in self.model.modules():
+                if isinstance(layer, nn.Linear) and layer.out_features == outputs:
+                    hooks.enter_context(layer.register_forward_hook(_after_head))
+            loss = super().training_step(model, inputs, num_items_in_batch)
         shared = self.accelerator.reduce(loss, "mean")
         self._curve.note_loss(shared.item() * self.current_gradient_accumulation_steps)
         return loss

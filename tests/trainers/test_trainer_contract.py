@@ -3,6 +3,7 @@
 import copy
 import dataclasses
 import inspect
+import math
 
 import datasets
 import pytest
@@ -133,6 +134,30 @@ def test_a_subclass_acts_as_on_a_stock_trainer(build, own):
     ours, stock = (weights(build(type("Own", (own, b), {}))) for b in (RegionTrainer, Trainer))
     assert torch.equal(ours, stock)
     assert not torch.equal(ours, weights(build()))
+
+
+class OwnCrossEntropy(RegionTrainer):
+    def compute_loss(self, model, inputs, return_outputs=False, num_items_in_batch=None):
+        labels = inputs.pop("labels")
+        return torch.nn.functional.cross_entropy(model(**inputs).logits, labels)
+
+
+@pytest.mark.parametrize(("margin", "expected"), [(80, 0), (30, math.exp(-30))])
+@pytest.mark.parametrize("bf16", [False, True])
+@pytest.mark.parametrize("kind", [RegionTrainer, OwnCrossEntropy])
+def test_only_rows_that_are_right_beyond_doubt_lose_their_gradient(
+    build, splits, kind, bf16, margin, expected
+):
+    rows = [row for row in splits.train if row.label == 0][:4]
+    trainer = build(kind, {"max_steps": 1, "bf16": bf16}, train_dataset=rows)
+    head, gradients = trainer.model.classifier, []
+    with torch.no_grad():
+        head.weight.zero_()
+        head.bias.copy_(torch.tensor([margin, 0]))
+    head.bias.register_hook(lambda gradient: gradients.append(gradient[1].item()))
+    trainer.train()
+    assert gradients == [pytest.approx(expected, rel=1e-2, abs=0)]
+    assert not head._forward_hooks
 
 
 def test_a_datasets_own_tokens_and_labels_column_are_used(build, tokenizer, splits):
