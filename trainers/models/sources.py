@@ -19,7 +19,7 @@ from inductive_bias.trainers.memory import memory_errors_explained
 from inductive_bias.trainers.models.layers import text_config
 
 _MODEL_FILES = {".json", ".safetensors", ".bin", ".txt", ".model", ".spm", ".tiktoken", ".py"}
-_HUB_REFUSALS = {
+_HUB_REFUSALS: dict[type[Exception], str] = {
     hub_errors.HFValidationError: "{name!r} is no folder, and no Hub id of the form owner/name.",
     hub_errors.GatedRepoError: "{name} is gated. Ask for access on its Hub page, then run "
     "`hf auth login`.",
