@@ -31,7 +31,7 @@ class FeatureCache:
         self._known.clear()
 
     @torch.no_grad()
-    def _encode(
+    def encode(
         self, job: ProbeJob, texts: Sequence[Text], pooling: str, seed: int, *, pads: bool = True
     ) -> Tensor:
         scorer = self._recipe.scorer(Adaptation(Head.name), seed, job.protocol.max_length)
@@ -53,7 +53,7 @@ class FeatureCache:
             masks = [batch["attention_mask"]] * layers
             if any(state.shape[1] != masks[0].shape[1] for state in states):
                 if not masks[0].all():
-                    return self._encode(job, texts, pooling, seed, pads=False)
+                    return self.encode(job, texts, pooling, seed, pads=False)
                 masks = [masks[0].new_ones(state.shape[:2]) for state in states]
             # Some models narrow their embeddings or last layer. Constant columns carry nothing.
             pooled = [pool(s.float(), m, pooling).T for s, m in zip(states, masks, strict=True)]
@@ -70,7 +70,7 @@ class FeatureCache:
             texts = sorted(set(texts_of(row for row in rows if row.region is region)), key=repr)
             key = (tuple(texts), pooling, weights_seed, job.precision, job.protocol.max_length)
             if texts and key not in self._known:
-                encoded = self._encode(job, texts, pooling, weights_seed)
+                encoded = self.encode(job, texts, pooling, weights_seed)
                 self._known[key] = dict(zip(texts, encoded, strict=True))
             vectors |= self._known.get(key, {})
         if not self._gives_each_layer and job.probe.layer != self._recipe.checkpoint.layers:
