@@ -92,7 +92,7 @@ def test_it_resumes_to_the_same_numbers_and_never_reuses_another_lesson(interven
     [
         ({}, "Choose one lesson"),
         ({"teach": "target", "data": "rows.csv"}, "Choose one lesson"),
-        ({"teach": "target", "label": "y"}, "only with --data"),
+        ({"teach": "target", "label": "y"}, "only with `data`"),
         ({"teach": "target", "model": "lstm"}, "forget the lesson"),
         ({"teach": "target", "method": "lora"}, "Unknown setting"),
         ({"data": "absent.csv"}, "absent.csv"),
