@@ -186,7 +186,7 @@ def test_bad_input_names_the_cause(options, message):
 def test_the_search_finds_a_planted_word_and_not_its_bigrams():
     rows = [row | {"text": row["text"].replace(" so", f" x{n}")} for n, row in enumerate(planted())]
     result = count(rows, None)
-    assert [found.shortcut for found in result.search.candidates] == ["word:great"]
+    assert [found.shortcut for found in result.findings] == ["word:great"]
     assert counts(result) == (900, 100, 200, 900)
     assert any("fair cue" in note for note in result.notes)
 
@@ -204,7 +204,7 @@ def test_the_search_finds_marks_bigrams_and_length(with_it, without, expected):
         if expected.startswith("length") and ending:
             ending = " ".join(generator.sample(start.split(), 4))
         row["text"] = f"{start} {ending}"
-    found = {candidate.shortcut: candidate for candidate in count(rows, None).search.candidates}
+    found = {finding.shortcut: finding for finding in count(rows, None).findings}
     assert found[expected].points_to == "pos"
     assert counts(count(rows, expected)) == (200, 100, 20, 300)
 
@@ -230,7 +230,10 @@ def test_held_out_labels_sway_neither_the_search_nor_the_direction(script):
         else row
         for row in rows
     ]
-    assert count(rigged, None).search == count(rows, None).search
+    searches = [count(table, None) for table in (rigged, rows)]
+    assert searches[0].search == searches[1].search
+    listed = [[(found.shortcut, found.points_to) for found in s.findings] for s in searches]
+    assert listed[0] == listed[1]
     both, t_only, s_only, neither = counts(count(rigged))
     assert count(rigged).points_to == count(rows).points_to == "pos"
     assert both * neither < t_only * s_only, "all the rows together point the other way"

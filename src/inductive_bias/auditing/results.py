@@ -37,24 +37,9 @@ class DataSummary:
 
 
 @dataclass(frozen=True)
-class Candidate:
-    shortcut: str
-    points_to: str
-    rows: int
-    """Searched rows that have it."""
-    share_with: float
-    """Of those rows, the share in the class that it points to."""
-    share_without: float
-    adjusted_p: float
-    example: str
-
-
-@dataclass(frozen=True)
 class Search:
     rows: int
     candidates_tested: int
-    candidates: tuple[Candidate, ...]
-    """The strongest that are significant, strongest first."""
 
 
 @dataclass(frozen=True)

@@ -19,8 +19,6 @@ from inductive_bias.auditing.trials import Trial
 from inductive_bias.datasets_scripts.tables.examples import Indices, Mask
 from inductive_bias.settings.audit import AuditSettings
 
-LISTED = 10
-
 
 @dataclass(frozen=True, eq=False)
 class Suspect:
@@ -91,13 +89,12 @@ def _search(
 ) -> tuple[Search, list[Lead]]:
     candidates, searches = Candidates(sample), 1 + len(trials)
     leads = candidates.search(searches=searches)
-    strongest = tuple(lead.candidate for lead in leads[:LISTED] if lead.candidate)
     for trial in trials:
         rows = Sample(trial.examples, np.arange(len(trial.examples)), reserved)
         same = rows.examples.table is sample.examples.table and len(rows) == len(sample)
         among = candidates if same else Candidates(rows)
         leads = merged(leads, among.search(trial.answers.chosen[: len(rows)], searches))
-    return Search(len(sample), len(candidates), strongest), leads
+    return Search(len(sample), len(candidates)), leads
 
 
 def survey(

@@ -5,8 +5,7 @@ from scipy.sparse import csr_array, hstack
 
 from inductive_bias.auditing.cues import KINDS, parse_cue
 from inductive_bias.auditing.cues.sample import MIN_ROWS_WITH, Sample
-from inductive_bias.auditing.results import Candidate
-from inductive_bias.auditing.search.association import SIGNIFICANCE, Floats, Tables
+from inductive_bias.auditing.search.association import SIGNIFICANCE, Tables
 from inductive_bias.auditing.search.grouping import Leaders
 from inductive_bias.auditing.search.leads import Lead
 from inductive_bias.datasets_scripts.tables.examples import Indices, column_mask
@@ -37,7 +36,7 @@ class Candidates:
 
     def _significant(
         self, outcomes: csr_array, excluded: csr_array, tests: int
-    ) -> tuple[Indices, Indices, Tables, Floats]:
+    ) -> tuple[Indices, Indices]:
         """Each cue with the class that it goes with most, the strongest first."""
         hits = (self._matrix.T @ outcomes).tocoo()
         cues, places = hits.row, hits.col
@@ -55,9 +54,8 @@ class Candidates:
         )
         kept = kept[np.argsort(-nats[kept] * self._favours[cues[kept]], kind="stable")]
         kept = kept[np.sort(np.unique(cues[kept], return_index=True)[1])][:_CONSIDERED]
-        adjusted = np.minimum(1, tables.at(kept).p * tests)
-        kept, adjusted = kept[adjusted < SIGNIFICANCE], adjusted[adjusted < SIGNIFICANCE]
-        return cues[kept], places[kept], tables.at(kept), adjusted
+        kept = kept[tables.at(kept).p * tests < SIGNIFICANCE]
+        return cues[kept], places[kept]
 
     def search(self, answers: csr_array | None = None, searches: int = 1) -> list[Lead]:
         """Cues that go with a class or, given a model's `answers`, with giving it wrongly.
@@ -69,12 +67,12 @@ class Candidates:
         outcomes = labels if answers is None else answers - answers * labels
         excluded = csr_array(labels.shape, dtype=np.int32) if answers is None else labels
         tests = max(1, len(self)) * len(names) * searches
-        cues, places, tables, adjusted = self._significant(outcomes, excluded, tests)
+        cues, places = self._significant(outcomes, excluded, tests)
         masks = {k: (column_mask(outcomes, k), ~column_mask(excluded, k)) for k in set(places)}
 
         leaders = Leaders(len(examples), min(MAX_LEADS, len(cues)))
         leads: list[Lead] = []
-        for index, (column, place) in enumerate(zip(cues, places.tolist(), strict=True)):
+        for column, place in zip(cues, places.tolist(), strict=True):
             cue, (outcome, scope) = parse_cue(self._specs[column]), masks[place]
             rows = self._matrix.indices[slice(*self._matrix.indptr[column : column + 2])]
             if any(lead.cue.family == cue.family for lead in leads):
@@ -86,18 +84,8 @@ class Candidates:
             if stronger:
                 stronger[0].same_rows.append(cue.name)
                 continue
-            hits, having, total_hits, total = (float(counts[index]) for counts in tables)
-            candidate = Candidate(
-                shortcut=cue.name,
-                points_to=names[place],
-                rows=int(having),
-                share_with=hits / having,
-                share_without=(total_hits - hits) / (total - having),
-                adjusted_p=float(adjusted[index]),
-                example=examples.excerpt(rows[outcome[rows]].min()),
-            )
             leaders.add(rows)
-            leads.append(Lead(cue, place, ["labels" if answers is None else "errors"], candidate))
+            leads.append(Lead(cue, place, ["labels" if answers is None else "errors"]))
             if len(leads) == MAX_LEADS:
                 break
         return leads

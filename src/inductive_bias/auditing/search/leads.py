@@ -9,7 +9,6 @@ import numpy as np
 
 from inductive_bias.auditing.cues import Cue
 from inductive_bias.auditing.data import Data
-from inductive_bias.auditing.results import Candidate
 from inductive_bias.auditing.search.association import SIGNIFICANCE, Tables
 from inductive_bias.auditing.search.holding import holding
 from inductive_bias.datasets_scripts.tables.examples import Examples, Indices, Mask
@@ -33,7 +32,6 @@ class Lead:
     place: int
     found_in: list[str]
     """`labels`, `errors`, both, or nothing if the user named it."""
-    candidate: Candidate | None = None
     same_rows: list[str] = field(default_factory=list)
     doubt: Doubt | None = None
 
