@@ -26,8 +26,6 @@ def _read(path: Path) -> MinimalPairs:
         tuple(" ".join(text.split()) for text in table.column(name))
         for name in ("sentence_good", "sentence_bad")
     )
-    if not good:
-        raise InputError(f"{path} holds no pairs. Each row needs sentence_good and sentence_bad.")
     for number, pair in enumerate(zip(good, bad, strict=True), start=1):
         if not all(pair):
             raise InputError(f"Pair {number} of {path} lacks a sentence. Fill it in or remove it.")

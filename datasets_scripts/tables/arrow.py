@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pyarrow
-import pyarrow.dataset
+from pyarrow import dataset
 
 from inductive_bias.datasets_scripts.tables.grid import ClassNames, Columns
 from inductive_bias.datasets_scripts.tables.limits import check_size, check_width
@@ -20,19 +20,16 @@ def _class_names(schema: pyarrow.Schema) -> ClassNames:
         return {}
 
 
-def _scanner(path: Path, data: bytes | None, kind: str) -> pyarrow.dataset.Scanner:
+def _scanner(path: Path, data: bytes | None, kind: str) -> dataset.Scanner:
     if data is None:
-        source = pyarrow.dataset.dataset(path, format="parquet", partitioning="hive")
+        source = dataset.dataset(path, format="parquet", partitioning="hive")
         parts = list(source.get_fragments())
-    elif kind == "Parquet":
-        source = pyarrow.dataset.ParquetFileFormat().make_fragment(pyarrow.py_buffer(data))
-        parts = [source]
     else:
-        source = pyarrow.dataset.IpcFileFormat().make_fragment(pyarrow.py_buffer(data))
-        parts = []
-    check_size(
-        path, sum(g.total_byte_size for part in parts for g in part.row_groups), "unpacks to"
-    )
+        form = dataset.ParquetFileFormat() if kind == "Parquet" else dataset.IpcFileFormat()
+        source = form.make_fragment(pyarrow.py_buffer(data))
+        parts = [source] if kind == "Parquet" else []
+    size = sum(group.total_byte_size for part in parts for group in part.row_groups)
+    check_size(path, size, "unpacks to")
     return source.scanner(batch_size=4096)
 
 

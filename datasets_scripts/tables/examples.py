@@ -176,7 +176,6 @@ def read_examples(
     label_column: str,
     positive: str | None,
     numbered_classes: Sequence[str] = (),
-    *,
     separator: str | None = None,
     minus_one: str | None = None,
     like: Classes | None = None,

@@ -6,7 +6,7 @@ import re
 import unicodedata
 import zipfile
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from inductive_bias.datasets_scripts.tables import limits
@@ -67,14 +67,10 @@ class Table:
         self._places: dict[str, list[int]] = defaultdict(list)
         for place, name in enumerate(self.columns):
             self._places[name_key(name)].append(place)
+        if len(set(map(len, self._cells))) > 1:
+            raise InputError(f"The columns of {source} differ in length.")
         if not columns or not len(self):
             raise InputError(f"{source} has no rows. It needs a header, then one row an example.")
-
-    @classmethod
-    def of(cls, source: str, columns: Mapping[str, Sequence[object]]) -> "Table":
-        if len({len(cells) for cells in columns.values()}) > 1:
-            raise InputError(f"The columns of {source} differ in length.")
-        return cls(source, [(str(name), cells) for name, cells in columns.items()])
 
     def __len__(self) -> int:
         return len(self._cells[0])
@@ -121,9 +117,8 @@ def _read_sheets(path: Path, data: bytes) -> dict[str, list[list[str]]]:
     from openpyxl.utils.escape import unescape
 
     file = io.BytesIO(data)
-    limits.check_size(
-        path, sum(i.file_size for i in zipfile.ZipFile(file).infolist()), "unpacks to"
-    )
+    size = sum(member.file_size for member in zipfile.ZipFile(file).infolist())
+    limits.check_size(path, size, "unpacks to")
     sheets: dict[str, list[list[str]]] = {}
     for sheet in load_workbook(file, read_only=True, data_only=True).worksheets:
         if sheet.sheet_state == "visible":

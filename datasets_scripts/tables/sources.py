@@ -35,9 +35,7 @@ def _load(name: str, config: str | None) -> object:
         ) from error
 
 
-def _table_of_dataset(
-    source: str, dataset: object, split: str | None, usual_split: str
-) -> tuple[Table, ClassNames]:
+def _table_of_dataset(source: str, dataset: object, split: str | None, usual_split: str) -> Table:
     import datasets
 
     if isinstance(dataset, datasets.DatasetDict):
@@ -59,17 +57,17 @@ def _table_of_dataset(
         short = [n for n in plain if kinds[n] is dataset.features[n] or hasattr(kinds[n], "names")]
         arrow = arrow.select(short)
     check_size(source, arrow.nbytes)
-    columns, class_names = arrow.to_pydict(), {}
-    for name in columns:
-        if isinstance(kinds[name], datasets.ClassLabel):
-            class_names[name] = kinds[name].names
-            # Unlabelled rows have the number -1, which gets no name.
-            named = dict(enumerate(class_names[name])).get
-            columns[name] = [
-                list(map(named, cell)) if isinstance(cell, list) else named(cell)
-                for cell in columns[name]
-            ]
-    return Table.of(source, columns), class_names
+    columns = arrow.to_pydict()
+    class_names = {n: kinds[n].names for n in columns if isinstance(kinds[n], datasets.ClassLabel)}
+    for name, names in class_names.items():
+        named = dict(enumerate(names)).get  # Unlabelled rows have the number -1, and get no name.
+        columns[name] = [
+            list(map(named, cell)) if isinstance(cell, list) else named(cell)
+            for cell in columns[name]
+        ]
+    table = Table(source, list(columns.items()))
+    table.class_names = class_names
+    return table
 
 
 def _columns_of_object(data: object) -> Mapping[str, Sequence[object]]:
@@ -110,15 +108,15 @@ def open_table(
         raise InputError("--no-header is for CSV, TSV and xlsx files. Leave it out.")
     if is_dataset(data):
         dataset = data if name is None else _load(os.path.expanduser(name), config)  # noqa: PTH111
-        return _table_of_dataset(name or "the dataset", dataset, split, usual_split)
-    if config or split:
+        table = _table_of_dataset(name or "the dataset", dataset, split, usual_split)
+    elif config or split:
         raise InputError(
             "--config, --split and --test-split are for datasets. Leave them out for a table."
         )
-    if name is None:
-        return Table.of(
-            "the test table" if usual_split == "test" else "the table", _columns_of_object(data)
-        ), {}
-    table = read_table(SAMPLES.get(name, name), expected)
-    table.source = name
+    elif name is None:
+        columns = [(str(key), cells) for key, cells in _columns_of_object(data).items()]
+        table = Table("the test table" if usual_split == "test" else "the table", columns)
+    else:
+        table = read_table(SAMPLES.get(name, name), expected)
+        table.source = name
     return table, table.class_names

@@ -115,7 +115,7 @@ def test_columns_are_inferred_only_when_one_choice_fits():
     assert (count(data).data.text_columns, count(data).data.label_column) == (("Review",), "stars")
     with pytest.raises(InputError, match=r"'Review', 'title'\. Name it with `text`"):
         count(data | {"title": TEXTS})
-    with pytest.raises(InputError, match=r"'stars', 'shop'\. Name it with --label"):
+    with pytest.raises(InputError, match=r"'stars', 'shop'\. Name it with `label`"):
         count(data | {"shop": LABELS})
     with pytest.raises(InputError, match="Name it with `text`"):
         count({"id": data["id"], "label": LABELS})

@@ -8,8 +8,7 @@ from audit_rows import FILLER, counts, finding, key_reader, keyword_rows
 
 from inductive_bias import InputError, audit
 from inductive_bias.auditing.data import read_data
-from inductive_bias.auditing.search.association import Tables
-from inductive_bias.auditing.search.holding import holding
+from inductive_bias.auditing.search.association import Tables, holding
 from inductive_bias.settings.audit import AuditSettings
 
 PLANTED = (120, 80, 20, 180)

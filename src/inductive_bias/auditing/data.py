@@ -10,7 +10,6 @@ from inductive_bias.auditing.evidence import Portion
 from inductive_bias.auditing.results import DataSummary
 from inductive_bias.datasets_scripts.tables.columns import choose_columns
 from inductive_bias.datasets_scripts.tables.examples import Classes, Examples, read_examples
-from inductive_bias.datasets_scripts.tables.grid import ClassNames
 from inductive_bias.datasets_scripts.tables.partition import Partition, partition, shared_rows
 from inductive_bias.datasets_scripts.tables.reader import Table
 from inductive_bias.datasets_scripts.tables.sources import is_dataset, open_table
@@ -43,34 +42,24 @@ class Data:
 
 
 def _examples(
-    table: Table,
-    text_columns: Sequence[str],
-    label: str,
-    class_names: ClassNames,
-    settings: AuditSettings,
-    like: Classes | None = None,
+    table: Table, texts: Sequence[str], label: str, settings: AuditSettings, like: Classes | None
 ) -> Examples:
+    numbered = table.class_names.get(label, ())
+    separator, minus_one = settings.label_separator, settings.minus_one
     return read_examples(
-        table,
-        text_columns,
-        label,
-        settings.positive,
-        class_names.get(label, ()),
-        separator=settings.label_separator,
-        minus_one=settings.minus_one,
-        like=like,
+        table, texts, label, settings.positive, numbered, separator, minus_one, like
     )
 
 
 def read_data(source: object, settings: AuditSettings, cues: Sequence[Cue]) -> Data:
     texts, label = list(settings.text or ()), settings.label
     expected = None if settings.no_header else texts + ([label] if label else [])
-    table, class_names = open_table(source, expected, settings.config, settings.split)
+    table, _ = open_table(source, expected, settings.config, settings.split)
     reserved = (settings.predictions, *(cue.column(table) for cue in cues))
     text_columns, label = choose_columns(table, texts, label, *reserved)
     if settings.predictions and table.name(settings.predictions) in (label, *text_columns):
         raise InputError("--predictions must name another column than --text and --label.")
-    examples = _examples(table, text_columns, label, class_names, settings)
+    examples = _examples(table, text_columns, label, settings, like=None)
     for cue in cues:
         cue.check(examples)
     return Data(examples, partition(examples))
@@ -82,7 +71,7 @@ def read_test(source: object, settings: AuditSettings, first: Data) -> Data:
     names = [*like.text_columns, like.label_column]
     config, split = settings.config if is_dataset(source) else None, settings.test_split
     expected = None if settings.no_header else names
-    table, class_names = open_table(source, expected, config, split, usual_split="test")
+    table, _ = open_table(source, expected, config, split, usual_split="test")
     *text_columns, label = map(table.name, names)
     if settings.predictions is not None and settings.predictions not in table:
         raise InputError(
@@ -90,7 +79,7 @@ def read_test(source: object, settings: AuditSettings, first: Data) -> Data:
             "judged on it. Add its answers there, or compare the labels alone with --counts-only "
             "and no --predictions."
         )
-    examples = _examples(table, text_columns, label, class_names, settings, like.classes)
+    examples = _examples(table, text_columns, label, settings, like.classes)
     parts = partition(examples)
     some = examples.take(parts.independent[:_ROWS_TO_COMPARE])
     seen = like.take(first.parts.independent[:_ROWS_TO_COMPARE])

@@ -11,9 +11,8 @@ from inductive_bias.auditing.data import Data
 from inductive_bias.auditing.evidence import CueFinding, Link
 from inductive_bias.auditing.regions import region_sizes
 from inductive_bias.auditing.results import Search
-from inductive_bias.auditing.search.association import SIGNIFICANCE, Tables
+from inductive_bias.auditing.search.association import SIGNIFICANCE, Tables, holding
 from inductive_bias.auditing.search.candidates import Candidates
-from inductive_bias.auditing.search.holding import holding
 from inductive_bias.auditing.search.leads import Lead, merged, named_lead, shortlist
 from inductive_bias.auditing.trials import Trial
 from inductive_bias.datasets_scripts.tables.examples import Indices, Mask
@@ -81,7 +80,7 @@ def suspect_of(lead: Lead, has: Mask, data: Data, test: Data | None, cues: int) 
         test_link=test_link,
     )
     column = lead.cue.column(examples.table)
-    return Suspect(lead.cue, column, has, having, found, drop if holds is False else 0)
+    return Suspect(lead.cue, column, has, having, found, drop)
 
 
 def _search(

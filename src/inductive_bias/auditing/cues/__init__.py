@@ -7,8 +7,7 @@ from inductive_bias.auditing.cues.base import SIDES, Cue, Spec
 from inductive_bias.auditing.cues.capitals import Capitals
 from inductive_bias.auditing.cues.columns import Column
 from inductive_bias.auditing.cues.functions import Function, ShortcutFunction
-from inductive_bias.auditing.cues.length import Length
-from inductive_bias.auditing.cues.overlap import Overlap
+from inductive_bias.auditing.cues.measures import Length, Overlap
 from inductive_bias.auditing.cues.patterns import Pattern
 from inductive_bias.auditing.cues.shapes import Shape
 from inductive_bias.auditing.cues.words import Word

@@ -1,14 +1,11 @@
 """What every kind of cue knows: how to detect it, propose it, and put it in or take it out."""
 
-import operator
-import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from random import Random
 from typing import ClassVar, NamedTuple, Protocol, Self
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csc_array
 
 from inductive_bias.auditing.cues.sample import Sample
@@ -18,14 +15,6 @@ from inductive_bias.errors import InputError
 
 SIDES = ("first", "second")
 Span = tuple[int, int]
-
-_THRESHOLD = re.compile(r"([^=<>]+?) *([<>]=?) *(-?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)")
-_COMPARISONS: dict[str, tuple[Callable[[NDArray[np.float64], float], Mask], str]] = {
-    ">": (operator.gt, "more than"),
-    "<": (operator.lt, "less than"),
-    ">=": (operator.ge, "at least"),
-    "<=": (operator.le, "at most"),
-}
 
 
 class Spec(NamedTuple):
@@ -39,24 +28,6 @@ class Spec(NamedTuple):
         return self.body.removeprefix(f"{kind}:") if self.body.startswith(f"{kind}:") else None
 
 
-class Threshold(NamedTuple):
-    measure: str
-    sign: str
-    limit: float
-
-    @classmethod
-    def parse(cls, text: str) -> Self | None:
-        found = _THRESHOLD.fullmatch(text.strip())
-        return cls(found[1], found[2], float(found[3])) if found else None
-
-    def passes(self, values: NDArray[np.float64]) -> Mask:
-        return _COMPARISONS[self.sign][0](values, self.limit)
-
-    @property
-    def words(self) -> str:
-        return _COMPARISONS[self.sign][1]
-
-
 class Proposals(NamedTuple):
     specs: list[str]
     rows: csc_array
@@ -65,9 +36,8 @@ class Proposals(NamedTuple):
     """Scales their strength. Of cues that mark the same rows, the favoured one names the group."""
 
     @classmethod
-    def of(cls, masks: Mapping[str, Mask], favour: float) -> Iterator[Self]:
-        if masks:
-            yield cls(list(masks), csc_array(np.stack(list(masks.values()), axis=1)), favour)
+    def of(cls, masks: Mapping[str, Mask], favour: float) -> Self:
+        return cls(list(masks), csc_array(np.stack(list(masks.values()), axis=1)), favour)
 
 
 class Edit(NamedTuple):
@@ -88,6 +58,10 @@ def mask_of(values: Iterable[object]) -> Mask:
     return np.fromiter(map(bool, values), dtype=bool)
 
 
+def with_text(texts: Texts, side: int, text: str) -> Texts:
+    return (*texts[:side], text, *texts[side + 1 :])
+
+
 def quoted(text: str) -> str:
     return f"“{text}”"
 
@@ -100,6 +74,7 @@ def prefixes(sample: Sample) -> list[str]:
 class Cue(ABC):
     FORMS: ClassVar[tuple[str, ...]]
     """How to write one, for the message on a spec that no kind can read."""
+    COMPARES_TEXTS = False
 
     def __init__(self, spec: Spec, words: str) -> None:
         self.name, self.side = spec.name, spec.side
@@ -135,7 +110,7 @@ class Cue(ABC):
 
     def check(self, examples: Examples) -> None:
         """Refuse a cue that the user named, if it cannot apply to the table."""
-        if self.side is not None and len(examples.texts) < 2:
+        if (self.COMPARES_TEXTS or self.side is not None) and len(examples.texts) < 2:
             raise InputError(f"The shortcut {self.name!r} needs two texts: --text FIRST SECOND.")
 
     def sides(self, texts: int) -> list[int]:
@@ -151,6 +126,11 @@ class TextCue(Cue):
     def has(self, texts: Texts) -> bool:
         return any(self.is_in(texts[side]) for side in self.sides(len(texts)))
 
+    def checked_put_in(self, texts: Texts, side: int, edited: str, control: str) -> Edit | None:
+        """`None` unless the edited text gives the row the cue, and its control does not."""
+        edit = Edit(with_text(texts, side, edited), with_text(texts, side, control))
+        return edit if self.has(edit.texts) and not self.has(edit.control) else None
+
     def rows_of_column(self, examples: Examples, side: int) -> Mask:
         return mask_of(map(self.is_in, examples.texts[side]))
 
@@ -159,7 +139,7 @@ class TextCue(Cue):
         return np.asarray(np.any(masks, axis=0))
 
     @classmethod
-    def propose_each(cls, sample: Sample, body: str, favour: float) -> Iterator[Proposals]:
+    def propose_each(cls, sample: Sample, body: str, favour: float) -> Proposals:
         """One spec of this kind, for each text column."""
         cue = cls.parse(Spec(body, None, body))
         assert cue is not None

@@ -6,9 +6,16 @@ from typing import NamedTuple, Self
 
 import regex
 
-from inductive_bias.auditing.cues.base import Edit, Editor, Proposals, Span, Spec, TextCue
+from inductive_bias.auditing.cues.base import (
+    Edit,
+    Editor,
+    Proposals,
+    Span,
+    Spec,
+    TextCue,
+    with_text,
+)
 from inductive_bias.auditing.cues.sample import Sample
-from inductive_bias.auditing.cues.spans import with_text
 from inductive_bias.datasets_scripts.tables.examples import Texts
 
 _CAPITAL_WORD = regex.compile(r"\b\p{Lu}{3,}\b")
@@ -86,7 +93,7 @@ class Capitals(TextCue):
     @classmethod
     def propose(cls, sample: Sample) -> Iterator[Proposals]:
         for name, case in CASES.items():
-            yield from cls.propose_each(sample, f"has:{name}", case.favour)
+            yield cls.propose_each(sample, f"has:{name}", case.favour)
 
     def is_in(self, text: str) -> bool:
         return self._case.is_in(text)
@@ -99,10 +106,7 @@ class Capitals(TextCue):
 
     def put_in(self, texts: Texts, dice: Random) -> Edit | None:
         side = dice.choice(self.sides(len(texts)))
-        edit = Edit(
-            *(with_text(texts, side, text) for text in self._case.put_in(texts[side], dice))
-        )
-        return edit if self.has(edit.texts) and not self.has(edit.control) else None
+        return self.checked_put_in(texts, side, *self._case.put_in(texts[side], dice))
 
     def take_out(self, texts: Texts, dice: Random) -> Edit | None:
         edited = texts

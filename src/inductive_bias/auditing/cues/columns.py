@@ -7,7 +7,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from inductive_bias.auditing.cues.base import Cue, Proposals, Spec, Threshold, mask_of, quoted
+from inductive_bias.auditing.cues.base import Cue, Proposals, Spec, mask_of, quoted
+from inductive_bias.auditing.cues.measures import Threshold
 from inductive_bias.auditing.cues.sample import MIN_ROWS_WITH, Sample
 from inductive_bias.datasets_scripts.tables.examples import Examples, Mask, incidence
 from inductive_bias.datasets_scripts.tables.labels import label_key, label_keys, listed
@@ -52,10 +53,8 @@ class Column(Cue):
         self._wanted = {label_key(value)} if equals else _YES
         held = (quoted(value) if value else "nothing") if equals else "a yes"
         if self._threshold:
-            name, held = (
-                self._threshold.measure,
-                f"{self._threshold.words} {self._threshold.limit:g}",
-            )
+            name = self._threshold.measure
+            held = f"{self._threshold.words} {self._threshold.limit:g}"
         super().__init__(spec, f"{held} in the column {quoted(name)}")
         self._name, self.family = name, f"column:{name}"
 
@@ -77,7 +76,7 @@ class Column(Cue):
             cells = sample.examples.column(name)
             numbers = read_numbers(cells)
             if numbers is not None and len(set(numbers[np.isfinite(numbers)])) > _FEW_NUMBERS:
-                yield from Proposals.of(_cuts(name, numbers), _FAVOUR)
+                yield Proposals.of(_cuts(name, numbers), _FAVOUR)
                 if len(set(cells)) > len(cells) / MIN_ROWS_WITH:
                     continue
             yield _values(name, cells)

@@ -77,4 +77,4 @@ class Shape(SpanCue):
     @classmethod
     def propose(cls, sample: Sample) -> Iterator[Proposals]:
         for name, shape in SHAPES.items():
-            yield from cls.propose_each(sample, f"has:{name}", shape.favour)
+            yield cls.propose_each(sample, f"has:{name}", shape.favour)

@@ -1,11 +1,12 @@
-"""Whether a cue goes with an outcome, from a two-by-two table of rows."""
+"""Whether a cue goes with an outcome, and whether that holds in a second sample."""
 
+from math import exp, log, sqrt, tanh
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import rel_entr
-from scipy.stats import hypergeom
+from scipy.stats import hypergeom, nchypergeom_fisher
 
 from inductive_bias.datasets_scripts.tables.examples import Mask
 
@@ -15,7 +16,7 @@ Floats = NDArray[np.float64]
 
 
 class Tables(NamedTuple):
-    """One table for each place of the arrays."""
+    """One two-by-two table of rows for each place of the arrays."""
 
     hits: Floats
     """Rows with the cue and the outcome."""
@@ -66,3 +67,34 @@ class Tables(NamedTuple):
         return np.asarray(
             rel_entr(self.cells, sides * classes / np.maximum(self.rows, 1)).sum(axis=0)
         )
+
+
+class Holding(NamedTuple):
+    holds: bool | None
+    drop: float = 0.0
+    """How far a link that broke fell, from the first sample to the second."""
+
+
+def _log_odds_ratio(table: Tables) -> tuple[float, float]:
+    """With its standard error. Half a row in each cell keeps both finite."""
+    a, b, c, d = (float(cell) + 0.5 for cell in table.cells[:, 0])
+    return log(a * d / (b * c)), sqrt(1 / a + 1 / b + 1 / c + 1 / d)
+
+
+def holding(first: Tables, second: Tables, cues: int) -> Holding:
+    """It holds if it is significant and half as strong. It breaks if it is clearly less.
+
+    "Clearly" is an exact test against the least that the first sample shows, corrected for `cues`.
+    Odds ratios are compared, since they stay as they are when only the share of a class or of the
+    cue changes. Their size is put on Yule's scale, from -1 to 1, where all huge ratios are near 1.
+    """
+    if first.p[0] >= SIGNIFICANCE / 2 or not second.variance[0]:
+        return Holding(None)
+    (before, error), (after, _) = _log_odds_ratio(first), _log_odds_ratio(second)
+    strength, remaining = tanh(before / 4), tanh(after / 4)
+    if remaining >= strength / 2:
+        return Holding(True if second.p[0] < SIGNIFICANCE / 2 else None)
+    hits, having, outcomes, rows = (int(count[0]) for count in second)
+    least = exp(max(before / 2, before - 2 * error))
+    p = nchypergeom_fisher.cdf(hits, rows, outcomes, having, least)
+    return Holding(False, strength - remaining) if p < SIGNIFICANCE / cues else Holding(None)

@@ -20,16 +20,14 @@ def each_text_alone(examples: Examples, parts: Partition) -> tuple[TextAlone, ..
     from sklearn.feature_extraction.text import CountVectorizer
     from sklearn.naive_bayes import MultinomialNB
 
-    train, test = (
-        examples.take(rows[:_MAX_ROWS]) for rows in (parts.independent_train, parts.test)
-    )
+    train, test = parts.independent_train[:_MAX_ROWS], parts.test[:_MAX_ROWS]
     kinds, labels = np.unique(row_codes(examples.labels), return_inverse=True)
     if len(kinds) > MAX_CLASSES:
         return ()
-    known, wanted = labels[parts.independent_train[:_MAX_ROWS]], labels[parts.test[:_MAX_ROWS]]
+    wanted, folded = labels[test], (examples.take(rows).folded for rows in (train, test))
     commonest = float(np.bincount(wanted).max() / len(wanted))
     found = []
-    for name, seen, unseen in zip(examples.text_columns, train.folded, test.folded, strict=True):
+    for name, seen, unseen in zip(examples.text_columns, *folded, strict=True):
         counter = CountVectorizer(
             tokenizer=lambda text: WORD.findall(text) or [text],
             token_pattern=None,
@@ -37,7 +35,7 @@ def each_text_alone(examples: Examples, parts: Partition) -> tuple[TextAlone, ..
             binary=True,
             max_features=_MAX_TERMS,
         )
-        model = MultinomialNB().fit(counter.fit_transform(seen), known)
+        model = MultinomialNB().fit(counter.fit_transform(seen), labels[train])
         right = model.predict(counter.transform(unseen)) == wanted
         found.append(TextAlone(name, share_of(right), commonest, len(wanted)))
     return tuple(found)

@@ -9,8 +9,7 @@ import numpy as np
 
 from inductive_bias.auditing.cues import Cue
 from inductive_bias.auditing.data import Data
-from inductive_bias.auditing.search.association import SIGNIFICANCE, Tables
-from inductive_bias.auditing.search.holding import holding
+from inductive_bias.auditing.search.association import SIGNIFICANCE, Tables, holding
 from inductive_bias.datasets_scripts.tables.examples import Examples, Indices, Mask
 
 _ROWS_TO_SCREEN = 50_000
@@ -72,18 +71,17 @@ def shortlist(leads: Sequence[Lead], data: Data, test: Data | None, most: int) -
     Cues that break in the second sample come first. Then the two searches and the kinds of cue
     take turns, so that a link is not crowded out by the many words that name a topic.
     """
-    broken: dict[int, float] = {}
+    drops = [0.0] * len(leads)
     if test and len(leads) > most:
         samples = [d.examples.take(d.parts.independent[:_ROWS_TO_SCREEN]) for d in (data, test)]
         for index, lead in enumerate(leads):
             first, second = (Tables.of(lead.cue.rows(s), s.members(lead.place)) for s in samples)
-            if (found := holding(first, second, len(leads))).holds is False:
-                broken[index] = found.drop
+            drops[index] = holding(first, second, len(leads)).drop
     turns: Counter[tuple[bool, type[Cue]]] = Counter()
     ranks = []
     for index, lead in enumerate(leads):
         turns[group := ("errors" in lead.found_in, type(lead.cue))] += 1
-        ranks.append((-broken.get(index, 0), turns[group], index))
+        ranks.append((-drops[index], turns[group], index))
     chosen = {index for *_, index in sorted(ranks)[:most]}
     if len(data.examples.classes.names) > 2:
         chosen |= set({lead.place: index for index, lead in [*enumerate(leads)][::-1]}.values())
