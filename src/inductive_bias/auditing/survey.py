@@ -11,15 +11,12 @@ from inductive_bias.auditing.data import Data
 from inductive_bias.auditing.evidence import CueFinding, Link
 from inductive_bias.auditing.regions import region_sizes
 from inductive_bias.auditing.results import Search
-from inductive_bias.auditing.search.association import SIGNIFICANCE, Tables
+from inductive_bias.auditing.search.association import SIGNIFICANCE, Tables, holding
 from inductive_bias.auditing.search.candidates import Candidates
-from inductive_bias.auditing.search.holding import holding
 from inductive_bias.auditing.search.leads import Lead, merged, named_lead, shortlist
 from inductive_bias.auditing.trials import Trial
 from inductive_bias.datasets_scripts.tables.examples import Indices, Mask
 from inductive_bias.settings.audit import AuditSettings
-
-LISTED = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +80,7 @@ def suspect_of(lead: Lead, has: Mask, data: Data, test: Data | None, cues: int) 
         test_link=test_link,
     )
     column = lead.cue.column(examples.table)
-    return Suspect(lead.cue, column, has, having, found, drop if holds is False else 0)
+    return Suspect(lead.cue, column, has, having, found, drop)
 
 
 def _search(
@@ -91,13 +88,12 @@ def _search(
 ) -> tuple[Search, list[Lead]]:
     candidates, searches = Candidates(sample), 1 + len(trials)
     leads = candidates.search(searches=searches)
-    strongest = tuple(lead.candidate for lead in leads[:LISTED] if lead.candidate)
     for trial in trials:
         rows = Sample(trial.examples, np.arange(len(trial.examples)), reserved)
         same = rows.examples.table is sample.examples.table and len(rows) == len(sample)
         among = candidates if same else Candidates(rows)
         leads = merged(leads, among.search(trial.answers.chosen[: len(rows)], searches))
-    return Search(len(sample), len(candidates), strongest), leads
+    return Search(len(sample), len(candidates)), leads
 
 
 def survey(

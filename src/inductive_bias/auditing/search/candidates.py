@@ -5,16 +5,74 @@ from scipy.sparse import csr_array, hstack
 
 from inductive_bias.auditing.cues import KINDS, parse_cue
 from inductive_bias.auditing.cues.sample import MIN_ROWS_WITH, Sample
-from inductive_bias.auditing.results import Candidate
 from inductive_bias.auditing.search.association import SIGNIFICANCE, Floats, Tables
-from inductive_bias.auditing.search.grouping import Leaders
 from inductive_bias.auditing.search.leads import Lead
-from inductive_bias.datasets_scripts.tables.examples import Indices, column_mask
+from inductive_bias.datasets_scripts.tables.examples import Indices, Mask, column_mask
 
 MAX_LEADS = 400
 _CONSIDERED = 2000
 _SLACK_NATS = 12
 """A table's p-value is never this far below exp(-nats), so weaker tables need no exact test."""
+_SAME = 0.9
+"""The share of their rows that two cues have in common, when they are one."""
+_MOST = 0.6
+"""A cue within a stronger one, and with this share of its rows, is one with it too."""
+_RELATED_Z = 3.3
+_ADDS_Z = 2.58
+
+
+def _stratified_z(first: Tables, second: Tables) -> Floats:
+    """Cochran, Mantel and Haenszel's statistic over two strata."""
+    variance = first.variance + second.variance
+    return np.asarray((first.surplus + second.surplus) / np.sqrt(np.maximum(variance, 1e-12)))
+
+
+class Leaders:
+    """The cues that have been listed so far, the strongest first."""
+
+    def __init__(self, rows: int, most: int) -> None:
+        self._masks, self._count = np.zeros((rows, most), bool), 0
+        self._sums: dict[tuple[str, int], Floats] = {}
+
+    def add(self, rows: Indices) -> None:
+        self._masks[rows, self._count] = True
+        self._count += 1
+
+    def _among(self, key: tuple[str, int], rows: Mask) -> Floats:
+        known = self._sums.get(key, np.zeros(0))
+        new = self._masks[:, len(known) : self._count][rows].sum(axis=0)
+        self._sums[key] = np.concatenate([known, new])
+        return self._sums[key]
+
+    def explaining(self, rows: Indices, place: int, outcome: Mask, scope: Mask) -> Indices:
+        """The leaders that leave nothing for a cue with `rows` to say about the class `place`.
+
+        Either they mark nearly the same rows, or the opposite ones. Or they occur together with
+        it even within a class, and beside them it no longer goes with the outcome.
+        """
+        rows = rows[scope[rows]]
+        leading, leading_hits = (
+            self._among(("scope", place), scope),
+            self._among(("hits", place), outcome),
+        )
+        masks, is_hit = self._masks[rows, : self._count], outcome[rows]
+        both, both_hits = masks.sum(axis=0).astype(float), masks[is_hit].sum(axis=0).astype(float)
+        having, hits, total, outcomes = (
+            np.full(self._count, count, float)
+            for count in (len(rows), is_hit.sum(), scope.sum(), outcome.sum())
+        )
+        same = both >= _SAME * (having + leading - both)
+        same |= (both >= _SAME * having) & (both >= _MOST * leading)
+        opposite = having - both >= _SAME * (total - leading + both)
+        related = _stratified_z(
+            Tables(both_hits, hits, leading_hits, outcomes),
+            Tables(both - both_hits, having - hits, leading - leading_hits, total - outcomes),
+        )
+        adds = _stratified_z(
+            Tables(both_hits, both, leading_hits, leading),
+            Tables(hits - both_hits, having - both, outcomes - leading_hits, total - leading),
+        )
+        return np.flatnonzero(same | opposite | ((abs(related) > _RELATED_Z) & (adds < _ADDS_Z)))
 
 
 class Candidates:
@@ -37,7 +95,7 @@ class Candidates:
 
     def _significant(
         self, outcomes: csr_array, excluded: csr_array, tests: int
-    ) -> tuple[Indices, Indices, Tables, Floats]:
+    ) -> tuple[Indices, Indices]:
         """Each cue with the class that it goes with most, the strongest first."""
         hits = (self._matrix.T @ outcomes).tocoo()
         cues, places = hits.row, hits.col
@@ -55,9 +113,8 @@ class Candidates:
         )
         kept = kept[np.argsort(-nats[kept] * self._favours[cues[kept]], kind="stable")]
         kept = kept[np.sort(np.unique(cues[kept], return_index=True)[1])][:_CONSIDERED]
-        adjusted = np.minimum(1, tables.at(kept).p * tests)
-        kept, adjusted = kept[adjusted < SIGNIFICANCE], adjusted[adjusted < SIGNIFICANCE]
-        return cues[kept], places[kept], tables.at(kept), adjusted
+        kept = kept[tables.at(kept).p * tests < SIGNIFICANCE]
+        return cues[kept], places[kept]
 
     def search(self, answers: csr_array | None = None, searches: int = 1) -> list[Lead]:
         """Cues that go with a class or, given a model's `answers`, with giving it wrongly.
@@ -69,12 +126,12 @@ class Candidates:
         outcomes = labels if answers is None else answers - answers * labels
         excluded = csr_array(labels.shape, dtype=np.int32) if answers is None else labels
         tests = max(1, len(self)) * len(names) * searches
-        cues, places, tables, adjusted = self._significant(outcomes, excluded, tests)
+        cues, places = self._significant(outcomes, excluded, tests)
         masks = {k: (column_mask(outcomes, k), ~column_mask(excluded, k)) for k in set(places)}
 
         leaders = Leaders(len(examples), min(MAX_LEADS, len(cues)))
         leads: list[Lead] = []
-        for index, (column, place) in enumerate(zip(cues, places.tolist(), strict=True)):
+        for column, place in zip(cues, places.tolist(), strict=True):
             cue, (outcome, scope) = parse_cue(self._specs[column]), masks[place]
             rows = self._matrix.indices[slice(*self._matrix.indptr[column : column + 2])]
             if any(lead.cue.family == cue.family for lead in leads):
@@ -86,18 +143,8 @@ class Candidates:
             if stronger:
                 stronger[0].same_rows.append(cue.name)
                 continue
-            hits, having, total_hits, total = (float(counts[index]) for counts in tables)
-            candidate = Candidate(
-                shortcut=cue.name,
-                points_to=names[place],
-                rows=int(having),
-                share_with=hits / having,
-                share_without=(total_hits - hits) / (total - having),
-                adjusted_p=float(adjusted[index]),
-                example=examples.excerpt(rows[outcome[rows]].min()),
-            )
             leaders.add(rows)
-            leads.append(Lead(cue, place, ["labels" if answers is None else "errors"], candidate))
+            leads.append(Lead(cue, place, ["labels" if answers is None else "errors"]))
             if len(leads) == MAX_LEADS:
                 break
         return leads
