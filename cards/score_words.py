@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from inductive_bias.analysis.comparison import Difference
 from inductive_bias.analysis.entries import Entry, Grid
 from inductive_bias.analysis.ranking import Table
-from inductive_bias.analysis.studies import PairSummary
+from inductive_bias.analysis.summaries import PairSummary
 from inductive_bias.cards.wording import NOT_SCORED, counted, plain, rates_words, t_only_outcome
 from inductive_bias.metrics.intervals import Interval
 from inductive_bias.records import Outcome, Protocol

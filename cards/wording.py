@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from inductive_bias.analysis.studies import PairSummary, RateSummary, Study
+from inductive_bias.analysis.studies import Study
+from inductive_bias.analysis.summaries import PairSummary, RateSummary
 from inductive_bias.metrics.correlation import Correlation
 from inductive_bias.records import Adaptation, ModelIdentity, Outcome, Probe, Protocol
 from inductive_bias.rows import Region

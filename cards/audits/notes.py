@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from inductive_bias.analysis.studies import WEAK_COMPRESSION
+from inductive_bias.analysis.summaries import WEAK_COMPRESSION
 from inductive_bias.auditing.data import Data
 from inductive_bias.auditing.evidence import Finding, Portion, percent
 from inductive_bias.auditing.finetunes.fresh import Fresh, Sweep

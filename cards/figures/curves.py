@@ -11,7 +11,8 @@ from matplotlib import colormaps
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
-from inductive_bias.analysis.studies import PairSummary, ProbeSummary, Study
+from inductive_bias.analysis.studies import Study
+from inductive_bias.analysis.summaries import PairSummary, ProbeSummary
 from inductive_bias.cards import wording
 from inductive_bias.cards.figures import drawing
 from inductive_bias.cards.figures.sheet import Dashes, Panel, Scale, Series, Sheet

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from matplotlib.figure import Figure
 
-from inductive_bias.analysis.studies import PairSummary, Study
+from inductive_bias.analysis.studies import Study
+from inductive_bias.analysis.summaries import PairSummary
 from inductive_bias.cards import wording
 from inductive_bias.cards.figures.curves import SPURIOUS, TARGET, UNIFORM, a_panel_a_pair
 from inductive_bias.cards.figures.sheet import Panel, Scale

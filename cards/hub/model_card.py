@@ -13,8 +13,8 @@ from huggingface_hub import (
 )
 
 from inductive_bias.analysis.data_versions import is_superseded
-from inductive_bias.analysis.studies import RateSummary
 from inductive_bias.analysis.suite_checks import is_hub_commit
+from inductive_bias.analysis.summaries import RateSummary
 from inductive_bias.cards import wording
 from inductive_bias.cards.hub.benchmark import config_name, task_id
 from inductive_bias.cards.hub.card_text import render_card

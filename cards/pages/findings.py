@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from inductive_bias.analysis.data_versions import is_superseded
 from inductive_bias.analysis.hypothesis import StudyCorrelation
 from inductive_bias.analysis.ranking import Standing, rank
-from inductive_bias.analysis.studies import PairSummary, Study
+from inductive_bias.analysis.studies import Study
+from inductive_bias.analysis.summaries import PairSummary
 from inductive_bias.cards import score_words
 from inductive_bias.cards.wording import counted, plain
 from inductive_bias.metrics.correlation import CONFIDENCE, Correlation

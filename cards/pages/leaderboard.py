@@ -12,8 +12,8 @@ from numpy.typing import ArrayLike
 from inductive_bias.analysis.published import PAPER_MODELS, in_the_paper
 from inductive_bias.analysis.ranking import Standing, Table
 from inductive_bias.analysis.run_names import model_id
-from inductive_bias.analysis.studies import PairSummary
 from inductive_bias.analysis.suite_checks import is_hub_commit
+from inductive_bias.analysis.summaries import PairSummary
 from inductive_bias.cards import score_words, wording
 from inductive_bias.cards.pages.rendering import is_our_page, render_page
 from inductive_bias.cards.terminal.standings import leaderboard_values

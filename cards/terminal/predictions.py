@@ -5,7 +5,8 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 
 from inductive_bias.analysis.forecasting import Basis, PairForecast
-from inductive_bias.analysis.studies import PairSummary, Study
+from inductive_bias.analysis.studies import Study
+from inductive_bias.analysis.summaries import PairSummary
 from inductive_bias.cards import wording
 from inductive_bias.cards.terminal import text_tables
 from inductive_bias.cards.terminal.json_values import JsonObject

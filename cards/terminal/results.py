@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from inductive_bias.analysis.hypothesis import MEASURES, correlate
-from inductive_bias.analysis.studies import PairSummary, RateSummary, Study
+from inductive_bias.analysis.studies import Study
+from inductive_bias.analysis.summaries import PairSummary, RateSummary
 from inductive_bias.cards import wording
 from inductive_bias.cards.terminal import text_tables
 from inductive_bias.cards.terminal.json_values import JSON_FORMAT_VERSION, JsonObject, as_json

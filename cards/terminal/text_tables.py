@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from tabulate import tabulate
 
 from inductive_bias.analysis.hypothesis import correlate
-from inductive_bias.analysis.studies import PairSummary, RateSummary, Study
+from inductive_bias.analysis.studies import Study
+from inductive_bias.analysis.summaries import PairSummary, RateSummary
 from inductive_bias.cards import wording
 from inductive_bias.metrics.correlation import FEWEST_PAIRS
 from inductive_bias.metrics.regions import F_NAME, MAX_BOTH_ERROR, MAX_TRAINING_ERROR

@@ -132,3 +132,19 @@ def test_several_labels_a_row_are_each_a_class():
     found = finding(result, "word:zebra")
     assert (found.points_to, found.verdict) == ("odd", "relies")
     assert result.accuracy == np.mean([set(row["label"]) == set(row["guess"]) for row in rows])
+
+
+@pytest.mark.parametrize(
+    ("classes", "answers", "label_map"),
+    [
+        (("low", "high"), ("<=50K", ">50K"), ["<=50K=low", ">50K=high"]),
+        (("<=50K", ">50K"), (0, 1), ["<=50K", ">50K"]),
+    ],
+)
+def test_a_label_may_hold_the_sign_of_the_map(classes, answers, label_map):
+    rows = [
+        {"text": f"row {n} {'great' * (n % 3 == 0)}", "label": classes[n % 2], "p": answers[n % 2]}
+        for n in range(60)
+    ]
+    found = audit(rows, shortcut="word:great", predictions="p", label_map=label_map)
+    assert found.accuracy == 1

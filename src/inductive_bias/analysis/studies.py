@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from inductive_bias.analysis.data_versions import generations
-from inductive_bias.analysis.summaries import WEAK_COMPRESSION as WEAK_COMPRESSION
-from inductive_bias.analysis.summaries import PairSummary as PairSummary
-from inductive_bias.analysis.summaries import ProbeSummary as ProbeSummary
-from inductive_bias.analysis.summaries import RateSummary as RateSummary
-from inductive_bias.analysis.summaries import summarise_pair as summarise_pair
+from inductive_bias.analysis.summaries import (
+    PairSummary,
+    RateSummary,
+    summarise_pair,
+)
 from inductive_bias.records import (
     Adaptation,
     FinetuneRecord,

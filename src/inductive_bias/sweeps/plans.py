@@ -6,7 +6,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from inductive_bias.analysis.studies import Study, summarise_pair
+from inductive_bias.analysis.studies import Study
+from inductive_bias.analysis.summaries import summarise_pair
 from inductive_bias.datasets_scripts.minimal_pairs import MinimalPairs
 from inductive_bias.metrics.regions import keyed_rows
 from inductive_bias.records import FinetuneRecord, Probe, ProbeJob, Record, fingerprint

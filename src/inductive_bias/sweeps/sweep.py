@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from inductive_bias.analysis.studies import RateSummary
+from inductive_bias.analysis.summaries import RateSummary
 from inductive_bias.records import FinetuneRecord, Record
 from inductive_bias.sweeps.experiment import Experiment
 from inductive_bias.sweeps.progress import Progress

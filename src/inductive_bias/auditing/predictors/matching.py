@@ -62,11 +62,14 @@ class Matcher:
     def __init__(self, classes: Classes, label_map: Sequence[str], positive_named: bool) -> None:
         self._classes, self._positive_named = classes, positive_named
         self._given: dict[str, str] = {}
-        if not any("=" in entry for entry in label_map):  # The classes, in the classifier's order.
+        # The classes alone, in the classifier's order. A name such as "<=50K" has the sign too.
+        if all("=" not in entry or classes.find(entry) is not None for entry in label_map):
             label_map = [f"{place}={name}" for place, name in enumerate(label_map)]
         for entry in label_map:
-            theirs, equals, ours = entry.partition("=")
-            if not equals or (name := classes.find(ours)) is None:
+            cuts = [place for place, sign in enumerate(entry) if sign == "="]
+            found = ((entry[:cut], classes.find(entry[cut + 1 :])) for cut in cuts)
+            theirs, name = next((each for each in found if each[1] is not None), ("", None))
+            if name is None:
                 raise InputError(
                     f"--label-map takes ITS_LABEL=YOUR_CLASS, and {entry!r} names none of the "
                     f"table's classes: {listed(classes.counts)}."
