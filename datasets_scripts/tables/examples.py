@@ -30,9 +30,13 @@ Texts = tuple[str, ...]
 AFFIRMATIVE = ("1", "true", "yes", "pos", "positive")
 
 
+def mask_of(values: Iterable[object]) -> Mask:
+    return np.fromiter(map(bool, values), dtype=bool)
+
+
 def incidence(lists: Sequence[Sequence[int]], columns: int) -> csr_array:
     """A matrix with a 1 wherever a row's list names a column."""
-    ends = np.cumsum([0, *map(len, lists)])
+    ends = np.cumsum([0, *map(len, lists)], dtype=np.int32)
     places = np.fromiter(chain.from_iterable(lists), np.int32, ends[-1])
     return csr_array((np.ones(len(places), np.int32), places, ends), shape=(len(lists), columns))
 
@@ -189,8 +193,8 @@ def read_examples(
     elif numbered_classes:
         minus_one = minus_one or ("class" if "-1" in numbered_classes else "missing")
     sets, spellings = label_sets(dict.fromkeys(cells), label_column, separator, minus_one)
-    has_text = list(map(all, zip(*texts, strict=True)))
-    kept = [text and cell in sets for text, cell in zip(has_text, cells, strict=True)]
+    has_text = np.all([mask_of(column) for column in texts], axis=0)
+    kept = (has_text & mask_of(map(sets.__contains__, cells))).tolist()
     if not any(kept):
         raise InputError(
             f"No row of {table.source} has both a text in {' and '.join(map(repr, text_columns))} "
@@ -221,12 +225,13 @@ def read_examples(
         classes, sets = like, {c: tuple(known[key] or key for key in sets[c]) for c in distinct}
     places = {cell: place for place, cell in enumerate(distinct)}
     of_cells = incidence([classes.places(sets[cell]) for cell in distinct], len(classes.names))
+    rows, with_text = np.flatnonzero(kept), int(has_text.sum())
     return Examples(
         table=table,
         text_columns=tuple(text_columns),
         label_column=label_column,
-        table_rows=np.flatnonzero(kept),
-        dropped={"no_text": len(table) - sum(has_text), "no_label": sum(has_text) - sum(kept)},
+        table_rows=rows,
+        dropped={"no_text": len(table) - with_text, "no_label": with_text - len(rows)},
         texts=tuple(list(compress(column, kept)) for column in texts),
         classes=classes,
         counts=counts,

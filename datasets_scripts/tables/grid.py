@@ -16,7 +16,7 @@ def name_key(name: str) -> str:
 
 
 def is_blank(row: Sequence[str]) -> bool:
-    return not any(map(str.strip, row))
+    return not "".join(row).strip()
 
 
 def find_header(rows: Sequence[Sequence[str]], expected: Sequence[str]) -> int:

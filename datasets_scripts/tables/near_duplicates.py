@@ -5,9 +5,10 @@ A word weighs its information in bits, so what most texts share counts for littl
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from itertools import count
+from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -16,7 +17,7 @@ from numpy.typing import NDArray
 from scipy.sparse import coo_array, csr_array, vstack
 from scipy.sparse.csgraph import connected_components
 
-from inductive_bias.datasets_scripts.tables.examples import Indices, incidence
+from inductive_bias.datasets_scripts.tables.examples import Indices, Mask, incidence
 from inductive_bias.datasets_scripts.tables.words import SPACELESS_LETTER, WORD, fold
 
 SIMILARITIES = (0.65, 0.8, 0.9)
@@ -26,39 +27,34 @@ Texts from one template link up in long chains. A group that is such a chain get
 """
 _BITS_BEYOND_CHANCE = 8
 _BANDS, _HASHES_A_BAND = 12, 3
-_BLOCK_ROWS = 100_000
+_BLOCK_ROWS, _BLOCK_PAIRS = 100_000, 20_000
 _THREADS = 2
 """Arrow and numpy work outside Python's lock. Each thread holds a block in memory."""
 
 Floats = NDArray[np.float32]
+T = TypeVar("T", bound=np.generic)
 
 
-def _pieces_by_row(texts: Sequence[str]) -> tuple[csr_array, list[str]]:
+def _pieces(texts: Sequence[str]) -> tuple[pa.DictionaryArray, NDArray[np.int32]]:
     """Arrow splits at spaces, so that Python looks at each distinct piece only once."""
     pieces = pc.ascii_split_whitespace(pa.array(texts, pa.string()))
-    encoded = pieces.flatten().dictionary_encode()
-    places, shape = encoded.indices.to_numpy(), (len(pieces), len(encoded.dictionary))
-    rows = csr_array((np.ones(len(places), bool), places, pieces.offsets.to_numpy()), shape)
-    return rows, encoded.dictionary.to_pylist()
+    return pieces.flatten().dictionary_encode(), pieces.offsets.to_numpy()
 
 
 def _words_by_row(texts: Sequence[str], pool: Executor) -> tuple[csr_array, list[str]]:
-    numbers: dict[str, int] = defaultdict(count().__next__)
-    known: dict[str, list[int]] = {}
     parts = (texts[start : start + _BLOCK_ROWS] for start in range(0, len(texts), _BLOCK_ROWS))
-    products = []
-    for rows, distinct in pool.map(_pieces_by_row, parts):
-        if len(known) > 10 * _BLOCK_ROWS:
-            known.clear()
-        for piece in distinct:
-            if piece not in known:
-                known[piece] = [numbers[word] for word in WORD.findall(fold(piece))]
-        words = incidence([known[piece] for piece in distinct], len(numbers)).astype(bool)
-        products.append(pool.submit(rows.dot, words))
-    blocks = [product.result() for product in products]
-    for block in blocks:
-        block.resize((block.shape[0], len(numbers)))
-    return vstack(blocks, format="csr"), list(numbers)
+    encoded, offsets = zip(*pool.map(_pieces, parts), strict=True)
+    encoded = pa.chunked_array(encoded).unify_dictionaries().chunks
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    distinct = encoded[0].dictionary.to_pylist()
+    in_pieces = [[numbers[word] for word in WORD.findall(fold(piece))] for piece in distinct]
+    words = incidence(in_pieces, len(numbers)).astype(bool)
+
+    def block(pieces: pa.DictionaryArray, ends: NDArray[np.int32]) -> csr_array:
+        cells = (np.ones(len(pieces), bool), pieces.indices.to_numpy(), ends)
+        return csr_array(cells, (len(ends) - 1, len(distinct))) @ words
+
+    return vstack(list(pool.map(block, encoded, offsets)), format="csr"), list(numbers)
 
 
 def _signatures(words: csr_array, weights: Floats, pool: Executor) -> NDArray[np.uint32]:
@@ -83,6 +79,16 @@ def _signatures(words: csr_array, weights: Floats, pool: Executor) -> NDArray[np
     return signatures.view(np.uint32)
 
 
+def _for_pairs(
+    measure: Callable[[Indices, Indices], NDArray[T]],
+    first: Indices,
+    second: Indices,
+    pool: Executor,
+) -> NDArray[T]:
+    blocks = (np.array_split(side, 1 + len(side) // _BLOCK_PAIRS) for side in (first, second))
+    return np.concatenate(list(pool.map(measure, *blocks)))
+
+
 def _likely_pairs(signatures: NDArray[np.uint32], pool: Executor) -> tuple[Indices, Indices]:
     rows, hashes = signatures.shape
     mix = np.random.default_rng(1).integers(1, 2**63, _HASHES_A_BAND, dtype=np.uint64)
@@ -93,16 +99,16 @@ def _likely_pairs(signatures: NDArray[np.uint32], pool: Executor) -> tuple[Indic
         order = np.argsort((bucket << 16) | (signatures[:, start - 1] & 0xFFFF))
         same = np.flatnonzero(np.diff(bucket[order]) == 0)
         first, second = order[same], order[same + 1]
-        alike = 3 * (signatures[first] == signatures[second]).sum(axis=1) >= hashes
-        return np.asarray((np.minimum(first, second) * rows + np.maximum(first, second))[alike])
+        return np.asarray(np.minimum(first, second) * rows + np.maximum(first, second))
 
-    pairs = list(pool.map(in_band, range(0, hashes, _HASHES_A_BAND)))
-    return np.divmod(np.unique(np.concatenate(pairs)), rows)
+    def are_alike(first: Indices, second: Indices) -> Mask:
+        return np.asarray(3 * (signatures[first] == signatures[second]).sum(axis=1) >= hashes)
 
-
-def _shared_bits(words: csr_array, weights: Floats, first: Indices, second: Indices) -> Floats:
-    blocks = [slice(start, start + _BLOCK_ROWS) for start in range(0, len(first) + 1, _BLOCK_ROWS)]
-    return np.concatenate([(words[first[b]] * words[second[b]]) @ weights for b in blocks])
+    # Sorting is many times faster here than np.unique, which would fill a hash table.
+    pairs = np.sort(np.concatenate(list(pool.map(in_band, range(0, hashes, _HASHES_A_BAND)))))
+    first, second = np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], rows)
+    alike = _for_pairs(are_alike, first, second, pool)
+    return first[alike], second[alike]
 
 
 def near_duplicates(texts: Sequence[str], distinct: Indices) -> Indices:
@@ -129,7 +135,11 @@ def _leaders(words: csr_array, names: Sequence[str], pool: Executor) -> Indices:
     able = np.flatnonzero(words @ weights >= np.maximum(enough, SIMILARITIES[0] * bits))
     signatures = _signatures(words[able], weights, pool)
     first, second = (able[side] for side in _likely_pairs(signatures, pool))
-    shared = _shared_bits(words, weights, first, second)
+
+    def shared_bits(first: Indices, second: Indices) -> Floats:
+        return np.asarray((words[first] * words[second]) @ weights)
+
+    shared = _for_pairs(shared_bits, first, second, pool)
     similarity = (shared >= enough) * shared / np.maximum(bits[first], bits[second])
 
     leaders, undecided = rows.copy(), np.ones(len(rows), bool)
@@ -139,7 +149,7 @@ def _leaders(words: csr_array, names: Sequence[str], pool: Executor) -> Indices:
         _, group = connected_components(links, directed=False)
         leader = np.unique(group, return_index=True)[1][group]
         members = np.flatnonzero(leader != rows)
-        to_leader = _shared_bits(words, weights, members, leader[members])
+        to_leader = _for_pairs(shared_bits, members, leader[members], pool)
         to_leader /= np.maximum(bits[members], bits[leader[members]])
         slack = np.bincount(group[members], to_leader - SIMILARITIES[0], len(rows))
         undecided = slack[group] < 0

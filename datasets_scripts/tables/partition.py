@@ -43,9 +43,14 @@ class Partition:
         return self.train[np.isin(self.train, self.independent)]
 
 
+def _plain(text: str) -> str:
+    # Most texts have single spaces alone, and it is quicker to see that than to split them.
+    is_plain = text.isprintable() and "  " not in text
+    return (text.strip() if is_plain else " ".join(text.split())).casefold()
+
+
 def _hashes(texts: Sequence[str]) -> Hashes:
-    plain = (" ".join(text.casefold().split()).encode() for text in texts)
-    digests = b"".join(blake2b(text, digest_size=8).digest() for text in plain)
+    digests = b"".join(blake2b(_plain(text).encode(), digest_size=8).digest() for text in texts)
     return np.frombuffer(digests, dtype="<u8")
 
 

@@ -13,7 +13,6 @@ from bs4 import UnicodeDammit
 from inductive_bias.datasets_scripts.tables.grid import (
     HEADER_SEARCH_ROWS,
     Columns,
-    columns_of_grid,
     find_header,
     is_blank,
     numbered_header,
@@ -91,11 +90,11 @@ def _choose_delimiter(lines: Sequence[str]) -> str:
 
 
 def _check_no_rows_were_swallowed(
-    source: str, rows: Sequence[Sequence[str]], suspects: dict[int, list[list[str]]], width: int
+    source: str, columns: Sequence[list[str]], suspects: dict[int, list[list[str]]]
 ) -> None:
     """Two stray quotes make valid CSV of the rows between them. Those rows' labels give it away."""
-    for column in range(width if suspects else 0):
-        counts = Counter(row[column] for row in rows if column < len(row) and row[column])
+    for column, cells in enumerate(columns if suspects else ()):
+        counts = Counter(filter(None, cells))
         if 2 * len(counts) > counts.total() + 4:  # Mostly distinct cells are no labels.
             continue
         for start, parts in suspects.items():
@@ -129,7 +128,8 @@ def read_delimited(
     shortest = min(
         (len(cells) for _, _, cells, stray in top[position + 1 :] if not stray), default=named
     )
-    rows, repaired, suspects = [tuple(header)], [], {}
+    # One list of all cells, since a million rows would keep the garbage collector busy.
+    grid, repaired, suspects = list(header[:named]), [], {}
     for batch in (top[position + 1 :], records):
         for start, end, cells, stray in batch:
             if end - start > 1:
@@ -148,17 +148,17 @@ def read_delimited(
                 )
             if stray:
                 repaired.append(start + 1)
-            rows.append(tuple(cells))  # The garbage collector skips tuples of strings.
-    _check_no_rows_were_swallowed(source, rows, suspects, width)
+            if cells != header or expected is None:
+                grid += cells if len(cells) == named else (cells + [""] * named)[:named]
+    lines.clear()
+    columns = [grid[index::named] for index in range(named)]
+    _check_no_rows_were_swallowed(source, columns, suspects)
     if repaired:
         notes.append(
             f"Stray quotes were kept as text on {len(repaired):,} of the lines, "
             f"first on line {repaired[0]}."
         )
-    lines.clear()
-    if expected is None:
-        return columns_of_grid(rows[1:], None)
-    return columns_of_grid(rows, [name for name in header if name.strip()])
+    return [(column[0], column[1:]) for column in columns if column[0].strip()]
 
 
 def _parse_json(source: str, text: str, first_line: int) -> object:

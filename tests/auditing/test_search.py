@@ -104,6 +104,13 @@ def test_near_duplicates_never_straddle_training_and_test():
     assert not train & test
 
 
+@pytest.mark.parametrize("gap", ["  ", "\t", " \n", "\N{IDEOGRAPHIC SPACE}"])
+def test_texts_that_differ_in_spaces_and_case_alone_are_repeats(gap):
+    rows = keyword_rows()
+    again = [row | {"text": row["text"].upper().replace(" ", gap)} for row in rows]
+    assert search(rows + again).data.duplicates == search(rows).data.duplicates + len(rows)
+
+
 def test_texts_that_are_merely_alike_are_not_taken_for_copies():
     assert search(keyword_rows()).data.near_duplicates == 0
 

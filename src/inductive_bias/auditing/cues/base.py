@@ -1,7 +1,7 @@
 """What every kind of cue knows: how to detect it, propose it, and put it in or take it out."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from random import Random
 from typing import ClassVar, NamedTuple, Protocol, Self
 
@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csc_array
 
 from inductive_bias.auditing.cues.sample import Sample
-from inductive_bias.datasets_scripts.tables.examples import Examples, Mask, Texts
+from inductive_bias.datasets_scripts.tables.examples import Examples, Mask, Texts, mask_of
 from inductive_bias.datasets_scripts.tables.reader import Table
 from inductive_bias.errors import InputError
 
@@ -52,10 +52,6 @@ class Editor(Protocol):
     def put_in(self, texts: Texts, dice: Random) -> Edit | None: ...
 
     def take_out(self, texts: Texts, dice: Random) -> Edit | None: ...
-
-
-def mask_of(values: Iterable[object]) -> Mask:
-    return np.fromiter(map(bool, values), dtype=bool)
 
 
 def with_text(texts: Texts, side: int, text: str) -> Texts:

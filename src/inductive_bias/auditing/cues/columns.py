@@ -7,10 +7,10 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from inductive_bias.auditing.cues.base import Cue, Proposals, Spec, mask_of, quoted
+from inductive_bias.auditing.cues.base import Cue, Proposals, Spec, quoted
 from inductive_bias.auditing.cues.measures import Threshold
 from inductive_bias.auditing.cues.sample import MIN_ROWS_WITH, Sample
-from inductive_bias.datasets_scripts.tables.examples import Examples, Mask, incidence
+from inductive_bias.datasets_scripts.tables.examples import Examples, Mask, incidence, mask_of
 from inductive_bias.datasets_scripts.tables.labels import label_key, label_keys, listed
 from inductive_bias.datasets_scripts.tables.numbers import read_numbers
 from inductive_bias.datasets_scripts.tables.reader import Table

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Self
 
-from inductive_bias.auditing.cues.base import Cue, Spec, mask_of, quoted
-from inductive_bias.datasets_scripts.tables.examples import Examples, Mask
+from inductive_bias.auditing.cues.base import Cue, Spec, quoted
+from inductive_bias.datasets_scripts.tables.examples import Examples, Mask, mask_of
 from inductive_bias.errors import InputError
 
 ShortcutFunction = Callable[..., object]

@@ -1,6 +1,7 @@
 """Cues that are a stretch of text, which can be cut out of one row and copied into another."""
 
 from enum import Enum, auto
+from functools import cached_property
 from random import Random
 from typing import NamedTuple
 
@@ -168,19 +169,24 @@ class SpanEditor:
     """Puts the cue in as other rows have it: in their spelling, and in the same part of a text."""
 
     def __init__(self, cue: "SpanCue", sample: Sample) -> None:
-        examples, self._cue = sample.examples, cue
+        examples, self._cue, self._sample = sample.examples, cue, sample
         self.donors: list[Donor] = []
-        self._controls = {}
+        self._frequencies = {}
         sides = cue.sides(len(examples.texts))
         for side in sides:
             rows = np.flatnonzero(cue.rows_of_column(examples, side))
-            self._controls[side] = Controls(sample, side, len(rows))
+            self._frequencies[side] = len(rows)
             for text in (examples.texts[side][row] for row in rows[:_DONORS]):
                 self.donors += [Donor.of(side, text, span) for span in cue.spans(text)[:1]]
         if not self.donors:
             self.donors = [
                 Donor(side, piece, Place.MIDDLE) for piece in cue.pieces for side in sides
             ]
+
+    @cached_property
+    def _controls(self) -> dict[int, Controls]:
+        """They need the terms of the whole sample, so they wait for the first edit."""
+        return {side: Controls(self._sample, side, n) for side, n in self._frequencies.items()}
 
     def put_in(self, texts: Texts, dice: Random) -> Edit | None:
         donor = dice.choice(self.donors)

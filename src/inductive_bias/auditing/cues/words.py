@@ -6,10 +6,10 @@ from typing import Self
 
 import regex
 
-from inductive_bias.auditing.cues.base import Proposals, Span, Spec, mask_of, prefixes, quoted
+from inductive_bias.auditing.cues.base import Proposals, Span, Spec, prefixes, quoted
 from inductive_bias.auditing.cues.sample import Sample
 from inductive_bias.auditing.cues.spans import SpanCue
-from inductive_bias.datasets_scripts.tables.examples import Examples, Mask
+from inductive_bias.datasets_scripts.tables.examples import Examples, Mask, mask_of
 from inductive_bias.datasets_scripts.tables.words import LETTER, SPACELESS_LETTER, WORD, fold
 from inductive_bias.errors import InputError
 
