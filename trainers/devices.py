@@ -30,6 +30,13 @@ def device_name() -> str:
     return torch.cuda.get_device_name() if device_type() == "cuda" else device_type()
 
 
+def machine_kind() -> tuple[str, ...]:
+    """Machines of one kind prefer the same kernels."""
+    return str(
+        torch.cpu.get_capabilities().get("cpu_name")
+    ), torch.backends.cpu.get_cpu_capability()
+
+
 def refuse_sharding(args: TrainingArguments | None = None) -> None:
     """Scoring and saving read the weights whole."""
     for name, variable in (

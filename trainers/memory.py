@@ -2,7 +2,8 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import psutil
 import torch
@@ -10,12 +11,32 @@ import torch
 from inductive_bias.errors import OperationError
 from inductive_bias.trainers.devices import device_type
 
+_GROUPS, _OWN_GROUPS = "/sys/fs/cgroup", Path("/proc/self/cgroup")
 # On a CPU and on Apple's MPS, torch raises a plain RuntimeError.
 _UNTYPED = ("CPUAllocator", "out of memory", "Invalid buffer size")
 _REMEDY = (
     "These need less: --method lora (with --probe one_pass), --gradient-checkpointing, "
-    "a lower --max-length, and --precision bf16."
+    "a lower --max-length, --precision bf16, and fewer --jobs."
 )
+
+
+def _group_limits() -> Iterator[int]:
+    """A container's or a Slurm job's, of which `psutil` knows nothing."""
+    with suppress(OSError):
+        for line in _OWN_GROUPS.read_text("utf-8").splitlines():
+            _, controller, group = line.split(":", 2)
+            name = "memory.limit_in_bytes" if controller else "memory.max"
+            for folder in (Path(group), *Path(group).parents):
+                with suppress(OSError, ValueError):  # No limit reads "max".
+                    yield int(Path(f"{_GROUPS}/{controller}{folder}/{name}").read_text("utf-8"))
+
+
+def free_bytes(device: str) -> int:
+    """With what this process holds already."""
+    if device == "cuda":
+        return torch.cuda.mem_get_info()[0] + torch.cuda.memory_reserved()
+    free = psutil.virtual_memory().available + psutil.Process().memory_info().rss
+    return int(min([free, *_group_limits()]))
 
 
 def require_memory(needed_bytes: float, purpose: str, device: str = "cpu") -> None:

@@ -1,8 +1,7 @@
 """Is bf16 both faster and faithful, for this model on this hardware?"""
 
-import time
-from collections.abc import Callable, Sequence
-from itertools import pairwise, product
+from collections.abc import Sequence
+from itertools import product
 from typing import NamedTuple
 
 import torch
@@ -14,13 +13,13 @@ from inductive_bias.trainers.devices import device_type
 from inductive_bias.trainers.encoding import texts_of
 from inductive_bias.trainers.models.half_storage import widened_again_for_backward
 from inductive_bias.trainers.scorer import Scorer
+from inductive_bias.trainers.speed.timing import least_seconds
 from inductive_bias.trainers.speed.used_rows import training_only_rows
 
 LEAST_COSINE = 0.99
 LEAST_GAIN = 1.25
 # Below this, a step is mostly overhead, and its timing mostly noise.
 _SHORTEST_STEP_SECONDS = 0.02
-_COARSE_TICK_SECONDS = 1e-4
 _SAMPLED_ENTRIES = 10_000_000
 _PLAIN_ROWS = tuple(
     Row(f"{who} who met the {whom} {did} on the way home.", number % 2, Region.BOTH)
@@ -50,35 +49,13 @@ def require_support(name: str) -> None:
         raise InputError("This GPU has no bf16. Use --precision fp32.")
 
 
-def _counts_finely(clock: Callable[[], float]) -> bool:
-    """On Windows a thread's clock ticks every 15.6 ms, though it reports a finer resolution."""
-    readings = [clock()]
-    while len(readings) < 4:
-        if (now := clock()) != readings[-1]:
-            readings.append(now)
-    return min(later - earlier for earlier, later in pairwise(readings)) < _COARSE_TICK_SECONDS
-
-
-def _seconds(work: Callable[[], object], repeats: int) -> float:
-    """The least of several tries. On a CPU this thread's own time, which others cannot inflate."""
-    on_cpu, times = device_type() == "cpu", []
-    clock = time.thread_time if on_cpu and _counts_finely(time.thread_time) else time.perf_counter
-    for _ in range(repeats):
-        started = clock()
-        work()
-        if not on_cpu:
-            torch.accelerator.synchronize()
-        times.append(clock() - started)
-    return max(min(times), 1e-9)
-
-
 def _multiplies_faster_in_bf16() -> bool:
     """Emulated bf16 is so slow that a whole step must not be tried in it."""
     if device_type() != "cpu":
         return not _gpu_lacks_bf16()
     wide = torch.ones(512, 512)
     half = wide.bfloat16()
-    return _seconds(lambda: half @ half, 3) < _seconds(lambda: wide @ wide, 3)
+    return least_seconds(lambda: half @ half, 3) < least_seconds(lambda: wide @ wide, 3)
 
 
 def _gradient(model: nn.Module) -> Tensor:
@@ -104,16 +81,17 @@ def measure_precision(scorer: Scorer, rows: Sequence[Row]) -> Precision:
 
     def step(bf16: bool) -> None:
         model.zero_grad()
-        for chunk, batch in scorer.passes(encoded):
-            with torch.autocast(device.type, torch.bfloat16, bf16):
-                scores = readout.scores(model, batch)
-            nn.functional.cross_entropy(scores, wanted[chunk], reduction="sum").backward()
+        with scorer.passes(encoded) as passes:
+            for chunk, batch, _ in passes:
+                with torch.autocast(device.type, torch.bfloat16, bf16):
+                    scores = readout.scores(model, batch)
+                nn.functional.cross_entropy(scores, wanted[chunk], reduction="sum").backward()
 
     def seconds_and_gradient(bf16: bool) -> tuple[float, Tensor]:
         # Dropout changes which attention kernel runs, so it is on for the clock.
         model.train()
         with torch.random.fork_rng(devices=[]):
-            seconds = _seconds(lambda: step(bf16), 2)
+            seconds = least_seconds(lambda: step(bf16), 2)
         model.eval()
         for module in model.modules():
             if isinstance(module, nn.RNNBase):  # cuDNN has no backward pass for one in eval mode.

@@ -1,7 +1,7 @@
 """From a job to a learner that is ready to train. Nothing here sees the user's settings."""
 
 import tempfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -20,6 +20,9 @@ from inductive_bias.trainers.models.networks import TWO_LABELS
 from inductive_bias.trainers.readout import Readout, make_readout
 from inductive_bias.trainers.regions.config import RegionTrainerConfig
 from inductive_bias.trainers.scorer import Scorer
+from inductive_bias.trainers.speed.kernels import DEFAULT, fastest_kernels
+from inductive_bias.trainers.speed.linears import Needs
+from inductive_bias.trainers.speed.trial import checked_needs, steered_shapes, steering
 
 
 class _Ticker(TrainerCallback):
@@ -39,12 +42,15 @@ def _training_bytes(model: PreTrainedModel) -> int:
 @dataclass
 class Recipe:
     checkpoint: Checkpoint
-    learners: Mapping[str, type[Learner]] = field(default_factory=dict)
-    """The user's trainers, by the names that jobs know them by."""
+    own_learner: type[Learner] = FineTuner
+    """For the jobs that name a trainer."""
     gradient_checkpointing: bool = False
     """It saves memory and changes no number, so it is no part of a job."""
     on_rows: Callable[[float], None] = lambda _: None
     """Told of each step's rows, for the progress bar."""
+    kept_kernels: Callable[[Callable[[], str]], str] = lambda measure: measure()
+    _kernels: str | None = field(default=None, init=False)
+    _needs: dict[object, dict[str, Needs]] = field(default_factory=dict, init=False)
     _readouts: dict[tuple[object, ...], Readout] = field(default_factory=dict, init=False)
 
     def scorer(
@@ -70,7 +76,21 @@ class Recipe:
 
     def untrained(self, job: Job, labels: tuple[str, ...] = TWO_LABELS) -> Scorer:
         scorer = self.scorer(job.adaptation, job.seed, job.protocol.max_length, labels)
-        return replace(scorer, in_bf16=job.precision == "bf16")
+        return replace(self.sped_up(scorer, job.adaptation), in_bf16=job.precision == "bf16")
+
+    def sped_up(self, scorer: Scorer, adaptation: Adaptation) -> Scorer:
+        # A user's loss may read any position.
+        if adaptation.trainer or not (shapes := steered_shapes(scorer)):
+            return scorer
+        self._kernels = self._kernels or self.kept_kernels(lambda: fastest_kernels(shapes))
+        if (key := (adaptation, len(scorer.labels))) not in self._needs:
+            self._needs[key] = checked_needs(scorer, self._kernels)
+        return steering(scorer, self._needs[key], self._kernels)
+
+    def kernels_of(self, job: Job) -> str:
+        """What multiplied a finished job's linear layers."""
+        steered = job.precision == "fp32" and not job.adaptation.trainer
+        return (steered and any(self._needs.values()) and self._kernels) or DEFAULT
 
     def forget_texts(self) -> None:
         for readout in self._readouts.values():
@@ -91,8 +111,7 @@ class Recipe:
             options["activation_checkpointing" if renamed else "gradient_checkpointing"] = True
         start = start or self.untrained(course.job)
         require_memory(_training_bytes(start.model), "Training this model", device_type())
-        own = course.job.adaptation.trainer
-        kind = self.learners[own] if own else FineTuner
+        kind = self.own_learner if course.job.adaptation.trainer else FineTuner
         learner = kind.on(start, course, RegionTrainerConfig(**options | overrides))
         rows = course.rows_per_step
         learner.add_callback(_Ticker(lambda: self.on_rows(rows)))

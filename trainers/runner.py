@@ -48,16 +48,16 @@ class Runner:
     def probe(self, job: ProbeJob, rows: Sequence[Row]) -> ProbeRecord:
         started = time.monotonic()
         code = repeatably(lambda: measure_mdl(job, rows, self.recipe, self.features))
-        return ProbeRecord(job, code, self._provenance(started))
+        return ProbeRecord(job, code, self._provenance(job, started))
 
     def finetune(
         self, job: FinetuneJob, splits: Splits, transfer: Sequence[MinimalPairs] = ()
     ) -> tuple[FinetuneRecord, Scorer]:
         started = time.monotonic()
         result, scorer = repeatably(lambda: finetune(job, splits, self.recipe, transfer))
-        return FinetuneRecord(job, result, self._provenance(started)), scorer
+        return FinetuneRecord(job, result, self._provenance(job, started)), scorer
 
-    def _provenance(self, started: float) -> Provenance:
+    def _provenance(self, job: Job, started: float) -> Provenance:
         libraries = {name: version(name) for name in ("torch", "transformers", "peft", "numpy")}
         return Provenance(
             finished_at=datetime.now(UTC).isoformat(timespec="milliseconds"),
@@ -67,6 +67,6 @@ class Runner:
             processes=self._processes,
             parameters=self.recipe.checkpoint.parameters,
             family=self.recipe.checkpoint.family,
-            kernels="torch",
+            kernels=self.recipe.kernels_of(job),
             versions={"inductive-bias": __version__, **libraries},
         )

@@ -1,7 +1,9 @@
 """A model with its readout: texts in, and for each class a logit or a probability out."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -14,6 +16,13 @@ from inductive_bias.trainers.encoding import Encoded, Text
 from inductive_bias.trainers.models.networks import TWO_LABELS
 from inductive_bias.trainers.models.sources import named_failure
 from inductive_bias.trainers.readout import Readout
+from inductive_bias.trainers.speed.linears import Linears
+
+
+class Pass(NamedTuple):
+    places: list[int]
+    batch: dict[str, Tensor]
+    is_last: bool
 
 
 @dataclass(frozen=True)
@@ -23,6 +32,7 @@ class Scorer:
     labels: Sequence[str] = TWO_LABELS
     multi_label: bool = False
     in_bf16: bool = False
+    linears: Linears = field(default_factory=Linears)
 
     @property
     def columns(self) -> list[int]:
@@ -36,19 +46,31 @@ class Scorer:
     def encode(self, texts: Sequence[Text]) -> list[Encoded]:
         return self.readout.encoder.encode(texts)
 
-    def passes(self, rows: Sequence[Encoded]) -> Iterator[tuple[list[int], dict[str, Tensor]]]:
-        """The rows that share a pass, padded only if that changes no score, after their places."""
+    @contextmanager
+    def passes(self, rows: Sequence[Encoded]) -> Iterator[Iterator[Pass]]:
+        """The rows that share a pass, padded only if that changes no score.
+
+        No weight may change meanwhile, and gradients are whole only afterwards.
+        """
         self.readout.check_padding(self.model)
         encoder, device = self.readout.encoder, self.device
-        for chunk in encoder.chunks(rows, device):
-            yield chunk, encoder.collate([rows[place] for place in chunk], device)
+        chunks = encoder.chunks(rows, device)
+
+        def one(chunk: list[int]) -> Pass:
+            batch = encoder.collate([rows[place] for place in chunk], device)
+            begin(batch, chunk is not chunks[-1])
+            return Pass(chunk, batch, chunk is chunks[-1])
+
+        with self.linears.steered(encoder.pad_id) as begin:
+            yield map(one, chunks)
 
     @torch.no_grad()
     def scores(self, texts: Sequence[Text], bar: bool) -> Iterator[tuple[list[int], Tensor]]:
         self.model.eval()
         hidden = None if bar else True
-        with tqdm(total=len(texts), unit="row", disable=hidden, leave=False, delay=2) as progress:
-            for chunk, batch in self.passes(self.encode(texts)):
+        progress = tqdm(total=len(texts), unit="row", disable=hidden, leave=False, delay=2)
+        with progress, self.passes(self.encode(texts)) as passes:
+            for chunk, batch, _ in passes:
                 with torch.autocast(self.device.type, torch.bfloat16, self.in_bf16):
                     scores = self.readout.scores(self.model, batch)
                 progress.update(len(chunk))

@@ -43,6 +43,7 @@ def script(monkeypatch):
                 settings=settings,
                 say=say,
                 name="scripted",
+                model=lambda finetune: finetune,
                 on_regions=lambda splits, rate, seed: at(rate),
                 on_classes=lambda train, validation, seed, regions: at(0),
             )

@@ -35,7 +35,7 @@ def test_cudnn_has_no_backward_pass_for_an_lstm_in_eval_mode(experiment, monkeyp
     (lstm,) = (module for module in model.modules() if isinstance(module, torch.nn.LSTM))
     lstm.register_forward_hook(as_cudnn)
     monkeypatch.setattr(precision, "_multiplies_faster_in_bf16", lambda: True)
-    monkeypatch.setattr(precision, "_seconds", lambda work, _: 0.001)
+    monkeypatch.setattr(precision, "least_seconds", lambda work, _: 0.001)
     rows = task_splits(
         PAIRS["toy/contains_1"], 0, train_rows=8, validation_rows=2, test_rows=2
     ).train
@@ -91,9 +91,9 @@ def test_a_thread_clock_that_ticks_every_16_ms_is_not_used(monkeypatch):
     calls, seconds = itertools.count(), itertools.count(step=0.003)
     monkeypatch.setattr(time, "thread_time", lambda: next(calls) // 50 * 0.0156)
     monkeypatch.setattr(time, "perf_counter", lambda: next(seconds))
-    assert precision._seconds(lambda: None, 3) == pytest.approx(0.003)
+    assert precision.least_seconds(lambda: None, 3) == pytest.approx(0.003)
     monkeypatch.setattr(time, "thread_time", lambda: next(calls) * 1e-6)
-    assert precision._seconds(lambda: None, 3) == pytest.approx(1e-6)
+    assert precision.least_seconds(lambda: None, 3) == pytest.approx(1e-6)
 
 
 def as_windows_reads(line):

@@ -18,7 +18,7 @@ def timings(monkeypatch):
     def script(*seconds, hardware=True):
         left = list(seconds)
         monkeypatch.setattr(precision, "_multiplies_faster_in_bf16", lambda: hardware)
-        monkeypatch.setattr(precision, "_seconds", lambda work, _: (work(), left.pop(0))[1])
+        monkeypatch.setattr(precision, "least_seconds", lambda work, _: (work(), left.pop(0))[1])
 
     return script
 
@@ -84,7 +84,9 @@ def test_steps_are_timed_with_dropout_and_compared_without(
     timings()
     seconds = [1, 0.4]
     monkeypatch.setattr(
-        precision, "_seconds", lambda work, _: (work(), seconds.pop(0) if model.training else 1)[1]
+        precision,
+        "least_seconds",
+        lambda work, _: (work(), seconds.pop(0) if model.training else 1)[1],
     )
     before = torch.get_rng_state()
     found = precision.measure_precision(scorer, splits.train[:16])

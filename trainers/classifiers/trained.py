@@ -26,6 +26,7 @@ from inductive_bias.trainers.precision import require_support
 from inductive_bias.trainers.readout import Readout, token_limit
 from inductive_bias.trainers.saved_models import labels_of, load_saved
 from inductive_bias.trainers.scorer import Scorer
+from inductive_bias.trainers.speed.trial import measured_afresh
 
 _UNSTATED_LIMIT, _NO_LIMIT = 512, 10**6
 
@@ -122,7 +123,7 @@ def load_trained(location: str, settings: ModelSettings) -> tuple[str, Scorer]:
     """What to call the classifier in a folder or on the Hub, and the classifier."""
     with quiet_transformers():
         if model_file(location, MANIFEST, None):
-            return Path(location).name, _saved(location, settings)
+            return Path(location).name, measured_afresh(_saved(location, settings))
         revision, trusted = settings.revision, settings.trust_remote_code
         if adapter := Adapter.find(location, revision, trusted):
             name, source = adapter.name, adapter.base()
@@ -130,4 +131,4 @@ def load_trained(location: str, settings: ModelSettings) -> tuple[str, Scorer]:
             source = find_source(location, revision, trusted)
             name = source.name
         name += f"@{revision}" if revision else ""
-        return name, _stock(name, source, adapter, settings)
+        return name, measured_afresh(_stock(name, source, adapter, settings))

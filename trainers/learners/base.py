@@ -17,6 +17,7 @@ from inductive_bias.trainers.models.half_storage import widened_again_for_backwa
 from inductive_bias.trainers.regions.curve import LearningCurve
 from inductive_bias.trainers.scorer import Scorer
 from inductive_bias.trainers.speed.frozen_layers import FrozenBottom
+from inductive_bias.trainers.speed.heap import freed_memory_kept
 
 
 class Learner(Trainer):
@@ -65,7 +66,7 @@ class Learner(Trainer):
         """Whatever enters `stack` lasts until training ends."""
 
     def train(self, *args: Any, **kwargs: Any) -> TrainOutput:
-        with torch.enable_grad(), ExitStack() as stack:
+        with torch.enable_grad(), freed_memory_kept(), ExitStack() as stack:
             stack.enter_context(widened_again_for_backward(self.model))
             self._prepare_training(stack)
             output = super().train(*args, **kwargs)

@@ -45,22 +45,22 @@ class FineTuner(Learner):
         # A process with no row of its own must still join the exchange of gradients.
         share = 1 / size if places else 0.0
         places = places or [0]
-        passes = list(scorer.passes([self._encoded[rows[place]] for place in places]))
         columns = torch.tensor(scorer.columns, device=device)
         loss = torch.zeros((), device=device)
         logits = torch.zeros(len(rows), len(columns), device=device)
-        for chunk, batch in passes:
-            where = [places[index] for index in chunk]
-            with nullcontext() if chunk is passes[-1][0] else self.accelerator.no_sync(model):
-                scores = scorer.readout.scores(model, batch)
-                drop_vanishing_gradients(scores)
-                losses, seen = self._losses([rows[place] for place in where], scores, columns)
-                part = share * (weights[where].to(device) * losses).sum()
-                # Processes average their gradients, and ours are parts of one sum.
-                self.accelerator.backward(part * processes)
-            loss += part.detach()
-            if share:
-                logits[where] = seen
+        with scorer.passes([self._encoded[rows[place]] for place in places]) as passes:
+            for chunk, batch, is_last in passes:
+                where = [places[index] for index in chunk]
+                with nullcontext() if is_last else self.accelerator.no_sync(model):
+                    scores = scorer.readout.scores(model, batch)
+                    drop_vanishing_gradients(scores)
+                    losses, seen = self._losses([rows[place] for place in where], scores, columns)
+                    part = share * (weights[where].to(device) * losses).sum()
+                    # Processes average their gradients, and ours are parts of one sum.
+                    self.accelerator.backward(part * processes)
+                loss += part.detach()
+                if share:
+                    logits[where] = seen
         loss, logits = cast(tuple[Tensor, Tensor], self.accelerator.reduce((loss, logits), "sum"))
         self.course.observe(rows, logits)
         self.course.curve.note_loss(loss.item())

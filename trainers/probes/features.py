@@ -34,7 +34,9 @@ class FeatureCache:
     def encode(
         self, job: ProbeJob, texts: Sequence[Text], pooling: str, seed: int, *, pads: bool = True
     ) -> Tensor:
-        scorer = self._recipe.scorer(Adaptation(Head.name), seed, job.protocol.max_length)
+        frozen = Adaptation(Head.name)
+        scorer = self._recipe.scorer(frozen, seed, job.protocol.max_length)
+        linears = self._recipe.sped_up(scorer, frozen).linears
         body, readout, device = scorer.model.base_model.eval(), scorer.readout, scorer.device
         rows = readout.encoder.encode(texts)
         layers = self._recipe.checkpoint.layers + 1
@@ -42,7 +44,8 @@ class FeatureCache:
         lengths, equal = [len(row.ids) for row in rows], readout.encoder.equal_lengths or not pads
         for chunk in chunk_by_length(lengths, device.type, equal):
             batch = readout.encoder.collate([rows[index] for index in chunk], device)
-            with torch.autocast(device.type, torch.bfloat16, job.precision == "bf16"):
+            in_precision = torch.autocast(device.type, torch.bfloat16, job.precision == "bf16")
+            with in_precision, linears.steered(readout.encoder.pad_id):
                 output = body(**batch, output_hidden_states=True, return_dict=True)
             # Some models give several streams a layer, in a fourth dimension or in a tuple.
             if [getattr(state, "ndim", 0) for state in output.hidden_states or ()] != [3] * layers:

@@ -44,7 +44,7 @@ def _add(parser: ArgumentParser, /, **options: Option) -> None:
         metavar = option.metavar or {int: "N", float: "X"}.get(option.kind, "NAME")
         parser.add_argument(
             flag,
-            type=option.kind,
+            type=str if option.or_auto else option.kind,
             action="extend" if option.many else "store",
             nargs="+" if option.many else None,
             metavar="|".join(option.choices) or metavar,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from inductive_bias.errors import InputError
 from inductive_bias.records.jobs import ALGORITHM_VERSION, PROBE_FIELDS
-from inductive_bias.settings.model import BUILT_IN_MODELS, ModelSettings
+from inductive_bias.settings.model import BUILT_IN_MODELS, ModelSettings, jobs_option
 from inductive_bias.settings.options import flag_name, option
 from inductive_bias.settings.presets import DEFAULT_FROZEN_PROBE, PRESETS, Preset
 from inductive_bias.settings.suites import SUITE_NAMES, suite_named
@@ -27,6 +27,7 @@ class SweepSettings(ModelSettings):
         many=True,
         path=True,
     )
+    jobs: int | str = jobs_option()
     shard: str | None = option(
         None, str, "run one of N shares of the jobs; count from 0 or from 1", metavar="I/N"
     )
@@ -38,6 +39,8 @@ class SweepSettings(ModelSettings):
     def __post_init__(self) -> None:
         super().__post_init__()
         self.share()
+        if self.data_parallel and self.jobs not in ("auto", 1):
+            raise InputError("--data-parallel runs one job at a time. Leave out --jobs.")
 
     def share(self) -> slice:
         """This shard's part of a list. N/N is 0/N, so that either way of counting covers all."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from inductive_bias.errors import InputError
 from inductive_bias.settings import option
 from inductive_bias.settings.audit import AuditSettings
+from inductive_bias.settings.model import jobs_option
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,6 +31,7 @@ class FixSettings(AuditSettings):
     validation_rows: int = option(2000, int, "the most rows to choose a remedy on", minimum=20)
     test_rows: int = option(5000, int, "the most rows to score the models on", minimum=20)
     label_rows: int = option(100, int, "the most rows to list for labelling", minimum=1)
+    jobs: int | str = jobs_option()
     dry_run: bool = option(False, bool, "show the rows and the work, and train nothing")
 
     def __post_init__(self) -> None:

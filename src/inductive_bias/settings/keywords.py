@@ -36,6 +36,7 @@ class _Probe(TypedDict, total=False):
 
 class _Sweep(_Model, total=False):
     pairs: str | PathLike[str] | Iterable[str | PathLike[str]]
+    jobs: int | Literal["auto"]
     dry_run: bool
 
 
@@ -114,4 +115,5 @@ class FixKeywords(_Table, total=False):
     remedies: str | Iterable[str] | None
     max_loss: float
     label_rows: int
+    jobs: int | Literal["auto"]
     dry_run: bool

@@ -13,6 +13,11 @@ PRECISIONS = ("auto", "fp32", "bf16")
 _MAX_SEED = 2**32 - 1
 
 
+def jobs_option() -> int | str:
+    text = "jobs to run at once; auto goes by the cores, the memory and the device"
+    return option("auto", int, text, minimum=1, maximum=1024, or_auto=True, metavar="N|auto")
+
+
 @dataclass(frozen=True, kw_only=True)
 class ModelSettings(Settings):
     """`None` leaves a choice to the preset."""

@@ -28,12 +28,14 @@ class Option:
     maximum: float = math.inf
     metavar: str | None = None
     path: bool = False
+    or_auto: bool = False
+    """A number may also be "auto"."""
 
     @property
     def annotation(self) -> str:
         """The type of what `check` accepts."""
         one = f"Literal{list(self.choices)}" if self.choices else self.kind.__name__
-        one += " | PathLike[str]" * self.path
+        one += " | PathLike[str]" * self.path + " | Literal['auto']" * self.or_auto
         return one + f" | Iterable[{one}]" * self.many + " | None" * (self.default is None)
 
     def check(self, name: str, value: object) -> OptionValue:
@@ -48,6 +50,12 @@ class Option:
 
     def _check_one(self, name: str, given: object) -> Scalar:
         kind, flag = self.kind, flag_name(name)
+        if self.or_auto and isinstance(given, str):
+            if given == "auto":
+                return given
+            if not given.isdecimal():
+                raise InputError(f"{flag} takes a whole number or auto, not {given!r}.")
+            given = int(given)
         if isinstance(given, os.PathLike):
             given = os.fspath(given)
         accepted = Integral if kind is int else Real if kind is float else kind
@@ -75,6 +83,7 @@ class _Rules(TypedDict, total=False):
     maximum: float
     metavar: str
     path: bool
+    or_auto: bool
 
 
 def option(default: _T, kind: type[Scalar], help: str, **rules: Unpack[_Rules]) -> _T:

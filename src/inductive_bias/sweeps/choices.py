@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from inductive_bias.files import locked, read_versioned, write_atomically
 from inductive_bias.records import Adaptation, ModelIdentity, Protocol, fingerprint, stored_form
 from inductive_bias.records.store import Store
+from inductive_bias.trainers.devices import machine_kind
 from inductive_bias.trainers.precision import Precision
 
 FORMAT_VERSION = 1
@@ -62,6 +63,13 @@ class Choices:
 
         about = *setting, self._how.method, self._how.values
         return self._kept("precision", about, decide, _precision)
+
+    def kernels(self, measure: Callable[[], str]) -> str:
+        """Machines that share a folder each have their own."""
+        about = self._model, machine_kind(), version("torch")
+        return self._kept(
+            "kernels", about, lambda: {"name": measure()}, lambda kept: str(kept["name"])
+        )
 
     def equal_lengths(self, measure: Callable[[], bool]) -> bool:
         """Whether padding changes the scores, which is up to the model's code too."""

@@ -8,6 +8,7 @@ from statistics import fmean, median
 from typing import NamedTuple
 
 from inductive_bias.records import Adaptation, Job
+from inductive_bias.sweeps.crew import jobs_at_once, share_of_machine
 from inductive_bias.sweeps.experiment import Experiment
 from inductive_bias.trainers.devices import release_memory
 from inductive_bias.trainers.encoding import texts_of
@@ -85,9 +86,12 @@ class Clock:
         return costs.step * steps + per_token * self._tokens_per_row(task)
 
 
-def estimate(experiment: Experiment, tasks: Sequence[Task]) -> Estimate:
+def estimate(experiment: Experiment, tasks: Sequence[Task], chores: int) -> Estimate:
+    """`chores` is how many shares of the work could run side by side."""
     jobs = [(task.job, bool(experiment.finished(task.job))) for task in tasks]
     pending = [task for task, (_, finished) in zip(tasks, jobs, strict=True) if not finished]
-    clock = Clock(experiment)
-    best, usual, worst = (sum(clock.seconds(task, each) for task in pending) for each in Outlook)
-    return Estimate(jobs, best, usual, worst, peak_bytes())
+    clock, at_once = Clock(experiment), jobs_at_once(experiment, chores)
+    with share_of_machine(at_once):
+        each = [[clock.seconds(task, outlook) for task in pending] for outlook in Outlook]
+    best, usual, worst = (max([sum(seconds) / at_once, *seconds]) for seconds in each)
+    return Estimate(jobs, best, usual, worst, peak_bytes() * at_once)

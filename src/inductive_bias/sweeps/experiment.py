@@ -4,7 +4,7 @@ import copy
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TypedDict, cast
 
@@ -30,9 +30,11 @@ from inductive_bias.settings import ModelSettings
 from inductive_bias.settings.presets import LSTM_LEARNING_RATE
 from inductive_bias.sweeps.choices import Choices
 from inductive_bias.sweeps.claims import claimed
+from inductive_bias.sweeps.progress import DONE, Tell
 from inductive_bias.trainers.devices import Team, release_memory
 from inductive_bias.trainers.encoding import TextEncoder, texts_of
 from inductive_bias.trainers.learners.base import Learner
+from inductive_bias.trainers.learners.built_in import FineTuner
 from inductive_bias.trainers.learners.code_hash import code_hash
 from inductive_bias.trainers.learners.own_trainer import as_learner
 from inductive_bias.trainers.memory import memory_errors_explained
@@ -70,22 +72,29 @@ class Experiment:
         """Fine-tuned models are saved when there is a `write_card` to describe them."""
         self.settings, self.store, self.team = settings, Store(settings.out), team or Team()
         self.transfer, self._write_card = transfer, write_card
+        self.again = partial(
+            Experiment, settings, transfer=transfer, write_card=write_card, trainer=trainer
+        )
+        """Makes the same experiment in a worker."""
+        self.jobs: int | str = getattr(settings, "jobs", 1)
+        self.tell: Tell = lambda *_: None
         self.adaptation = adaptation_of(settings)
         probe = probe_of(settings, self.adaptation)
-        learners = {} if trainer is None else self._adopt(trainer)
+        learner = FineTuner if trainer is None else self._adopt(trainer)
         require_support(settings.precision)
         with quiet_transformers():
             self.checkpoint = Checkpoint(settings)
-        recipe = Recipe(self.checkpoint, learners, settings.gradient_checkpointing)
+        recipe = Recipe(self.checkpoint, learner, settings.gradient_checkpointing)
         self.runner = Runner(recipe, self.team.size if self.team.data_parallel else 1)
         self.default_probe = PROBES[probe.kind].fit_to(probe, self.checkpoint.layers)
         stores = self.team.writes and not getattr(settings, "dry_run", False)
         about = self.checkpoint.identity, settings.protocol, self.adaptation
         self._choices = Choices(self.store, *about, stores)
+        recipe.kept_kernels = self._choices.kernels
         self._precision = None if settings.precision == "auto" else Precision(settings.precision)
         self._original, self._current_pair = self, ""
 
-    def _adopt(self, trainer: type) -> dict[str, type[Learner]]:
+    def _adopt(self, trainer: type) -> type[Learner]:
         learner = as_learner(trainer)
         if self.team.data_parallel or self.adaptation.label_words:
             raise InputError(
@@ -93,7 +102,7 @@ class Experiment:
             )
         name = f"{trainer.__name__}@{code_hash(trainer)}"
         self.adaptation = replace(self.adaptation, trainer=name)
-        return {name: learner}
+        return learner
 
     def _scorer(self) -> Scorer:
         with quiet_transformers(), memory_errors_explained():
@@ -115,7 +124,8 @@ class Experiment:
         def measure() -> Precision:
             batch = rows[: min(original.settings.protocol.batch_size, 32)]
             with quiet_transformers(), memory_errors_explained():
-                return measure_precision(original._scorer(), batch)
+                scorer = original.runner.recipe.sped_up(original._scorer(), self.adaptation)
+                return measure_precision(scorer, batch)
 
         if original._precision is None:
             original._precision = chosen = self.team.agree(self._choices.precision(measure))
@@ -235,10 +245,19 @@ class Experiment:
         for job in jobs if self._write_card else ():
             self.store.model_output(job).check()
 
+    def begin(self, key: str) -> None:
+        """The rows that are trained on from now on count for this job."""
+        self.runner.recipe.on_rows = partial(self.tell, key)
+        self.tell(key, 0)
+        release_memory()
+
     def complete(self, task: Task, wait: bool = True) -> Record | None:
         """The task's record. `None` only when another process is on it and `wait` is false."""
-        if record := self.team.agree(self.finished(task.job)):
-            return record
+        if record := self.team.agree(self.finished(task.job)) or self._claim(task, wait):
+            self.tell(task.job.key, DONE)
+        return record
+
+    def _claim(self, task: Task, wait: bool) -> Record | None:
         with claimed(self.store, task.job, self.team, wait) as ours:
             if not ours:
                 return None
@@ -247,7 +266,7 @@ class Experiment:
             if task.job.pair != self._current_pair:
                 self._current_pair = task.job.pair
                 self.runner.forget()
-            release_memory()
+            self.begin(task.job.key)
             with quiet_transformers(), memory_errors_explained():
                 record = self._measure(task)
             provenance = replace(record.provenance, precision_reason=self.precision().reason)

@@ -3,14 +3,18 @@
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import product
 
 from inductive_bias.analysis.interventions import Arm, Comparison
 from inductive_bias.datasets_scripts.lessons import Lesson
 from inductive_bias.settings import InterveneSettings
+from inductive_bias.sweeps.crew import do_chores
 from inductive_bias.sweeps.dry_run import Estimate, estimate
 from inductive_bias.sweeps.experiment import Experiment
 from inductive_bias.sweeps.pair_rows import PairRows
 from inductive_bias.sweeps.plans import Plan, plan_pair, read_study
+from inductive_bias.sweeps.sweep import PairPlan
 from inductive_bias.sweeps.teaching import Pupil
 from inductive_bias.text import plain
 from inductive_bias.trainers.devices import launched_team
@@ -32,38 +36,59 @@ def _all_tasks(
             yield from tasks
 
 
-def _measure_arm(
+def _arms(lesson: Lesson) -> tuple[Lesson | None, ...]:
+    return None, lesson, lesson.shuffled()
+
+
+def _planned(
+    chosen: InterveneSettings, rows: PairRows, lesson: Lesson | None, seed: int, base: Experiment
+) -> tuple[Pupil | None, Experiment, PairPlan]:
+    pupil = Pupil(base, lesson, chosen.lesson_epochs, seed) if lesson else None
+    untaught = base.variant(replace(chosen, seeds=(seed,)), base.checkpoint)
+    experiment = pupil.experiment if pupil else untaught
+    return pupil, experiment, plan_pair(experiment, rows, [base.default_probe])
+
+
+def _measure(
+    chosen: InterveneSettings, rows: PairRows, lesson: Lesson | None, seed: int, base: Experiment
+) -> None:
+    """These jobs share one taught model, so one process runs them all."""
+    after = f"after {lesson.name}" if lesson else "with no lesson"
+    print(plain(f"{rows.pair.name} {after}, seed {seed}"), file=sys.stderr)
+    _, experiment, plan = _planned(chosen, rows, lesson, seed, base)
+    experiment.jobs = 1
+    Plan(experiment, [plan], (), slice(None), chosen.search).execute()
+
+
+def _read(
     base: Experiment, chosen: InterveneSettings, rows: PairRows, lesson: Lesson | None
 ) -> Arm:
-    plans, taught = [], []
-    for seed in chosen.chosen_seeds:
-        after = f"after {lesson.name}" if lesson else "with no lesson"
-        print(plain(f"{rows.pair.name} {after}, seed {seed}"), file=sys.stderr)
-        pupil = Pupil(base, lesson, chosen.lesson_epochs, seed) if lesson else None
-        experiment = (
-            pupil.experiment
-            if pupil
-            else base.variant(replace(chosen, seeds=(seed,)), base.checkpoint)
-        )
-        plans.append(plan_pair(experiment, rows, [base.default_probe]))
-        Plan(experiment, plans[-1:], (), slice(None), chosen.search).execute()
-        taught += [pupil.lesson_record()] if pupil else []
-    return Arm.of(read_study(experiment, plans, base.default_probe), taught)
+    planned = [_planned(chosen, rows, lesson, seed, base) for seed in chosen.chosen_seeds]
+    study = read_study(base, [plan for *_, plan in planned], base.default_probe)
+    return Arm.of(study, [pupil.lesson_record() for pupil, *_ in planned if pupil])
+
+
+def _chores(chosen: InterveneSettings, work: Work) -> list[partial[None]]:
+    return [
+        partial(_measure, chosen, rows, arm, seed)
+        for rows, lesson in work
+        for arm, seed in product(_arms(lesson), chosen.chosen_seeds)
+    ]
 
 
 def estimate_lessons(chosen: InterveneSettings, work: Work) -> Estimate:
     with launched_team(data_parallel=False) as team:
         base = Experiment(chosen, team=team)
-        return estimate(base, [task for each in work for task in _all_tasks(base, chosen, *each)])
+        tasks = [task for each in work for task in _all_tasks(base, chosen, *each)]
+        return estimate(base, tasks, len(_chores(chosen, work)))
 
 
 def compare_lessons(chosen: InterveneSettings, work: Work) -> tuple[Comparison, ...]:
-    comparisons = []
     with launched_team(data_parallel=False) as team:
         base = Experiment(chosen, team=team)
-        for rows, lesson in work:
-            arms = (
-                _measure_arm(base, chosen, rows, arm) for arm in (None, lesson, lesson.shuffled())
-            )
-            comparisons.append(Comparison(lesson.name, *arms))
-    return tuple(comparisons)
+        base.precision(next(iter(work[0][0].probing.values())))  # before workers could race for it
+        do_chores(base, _chores(chosen, work))
+        return tuple(
+            Comparison(lesson.name, *(_read(base, chosen, rows, arm) for arm in _arms(lesson)))
+            for rows, lesson in work
+        )

@@ -15,7 +15,7 @@ from inductive_bias.settings import ProbeSettings, RunSettings, SweepSettings
 from inductive_bias.sweeps.dry_run import Estimate, estimate
 from inductive_bias.sweeps.experiment import Experiment
 from inductive_bias.sweeps.pair_rows import PairRows
-from inductive_bias.sweeps.sweep import PairPlan, Sweep
+from inductive_bias.sweeps.sweep import PairPlan, Sweep, shares_of
 from inductive_bias.trainers.devices import launched_team
 from inductive_bias.trainers.runner import Task
 
@@ -67,7 +67,8 @@ class Plan:
         return [task for pair in self.pairs for task in pair.tasks][self.share]
 
     def estimate(self) -> Estimate:
-        return estimate(self.experiment, self.tasks)
+        chores = self.pairs[self.share] if self.search else shares_of(self.tasks)
+        return estimate(self.experiment, self.tasks, len(chores))
 
     def execute(self, on_record: Callable[[Record], None] | None = None) -> tuple[Study, ...]:
         """Run what is left, and give one study for each probe."""
@@ -76,7 +77,7 @@ class Plan:
             if self.search:
                 sweep.search(self.pairs[self.share])
             else:
-                sweep.complete(self.tasks)
+                sweep.complete()
         return tuple(read_study(self.experiment, self.pairs, probe) for probe in self.probes)
 
     @property

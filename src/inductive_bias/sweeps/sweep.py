@@ -1,12 +1,17 @@
 """Work through many jobs, alone or beside other processes that use the same results folder."""
 
+import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import groupby
 
 from inductive_bias.analysis.summaries import RateSummary
-from inductive_bias.records import FinetuneRecord, Record
+from inductive_bias.records import FinetuneRecord, ProbeJob, Record
+from inductive_bias.sweeps.crew import do_chores
 from inductive_bias.sweeps.experiment import Experiment
-from inductive_bias.sweeps.progress import Progress
+from inductive_bias.sweeps.progress import DONE, Progress
+from inductive_bias.trainers.probes import PROBES
 from inductive_bias.trainers.runner import Task
 
 
@@ -23,6 +28,50 @@ class PairPlan:
         return [*self.probes, *(task for tasks in self.finetunes.values() for task in tasks)]
 
 
+def _attempt(tasks: Sequence[Task], experiment: Experiment) -> None:
+    """Run those that no other process holds."""
+    for task in tasks:
+        experiment.complete(task, wait=False)
+
+
+def _complete(tasks: Sequence[Task], experiment: Experiment) -> list[Record]:
+    _attempt(tasks, experiment)
+    return [record for task in tasks if (record := experiment.complete(task))]
+
+
+def _search(plan: PairPlan, experiment: Experiment) -> None:
+    """Find the lowest solved rate, assuming that more evidence never hurts."""
+    _complete(plan.probes, experiment)
+    rates = list(plan.finetunes)
+    low, high = 0, len(rates)
+    while low < high:
+        middle = (low + high) // 2
+        records = _complete(plan.finetunes[rates[middle]], experiment)
+        tuned = tuple(record for record in records if isinstance(record, FinetuneRecord))
+        if RateSummary(rates[middle], tuned).solved:
+            high = middle
+        else:
+            low = middle + 1
+    for task in plan.tasks:
+        experiment.tell(task.job.key, DONE)
+
+
+def shares_of(tasks: Sequence[Task]) -> list[list[Task]]:
+    """What one process takes at a time. Probes are short, so they fill the gaps at the end."""
+    shares = []
+    for _, of_pair in groupby(tasks, lambda task: task.job.pair):
+        finetunes, trained, frozen = [], [], []
+        for task in of_pair:
+            if not isinstance(task.job, ProbeJob):
+                finetunes.append([task])
+            elif PROBES[task.job.probe.kind].trains_model:
+                trained.append([task])
+            else:  # They share the pair's encoded rows.
+                frozen.append(task)
+        shares += [*finetunes, *trained, *([frozen] if frozen else [])]
+    return shares
+
+
 class Sweep:
     def __init__(
         self,
@@ -30,46 +79,36 @@ class Sweep:
         tasks: Sequence[Task],
         on_record: Callable[[Record], None] | None = None,
     ) -> None:
-        self._experiment, self._on_record = experiment, on_record
-        pending = [task for task in tasks if experiment.finished(task.job) is None]
-        experiment.check_ready([task.job for task in pending])
-        self.progress = Progress(pending, visible=experiment.team.is_main)
-        experiment.runner.recipe.on_rows = self.progress.advance
+        self._experiment, self._tasks, self._on_record = experiment, tasks, on_record
+        self._pending = {task.job.key: task for task in tasks if not experiment.finished(task.job)}
+        experiment.check_ready([task.job for task in self._pending.values()])
+        self._unreported, self._lock = {task.job.key: task.job for task in tasks}, threading.Lock()
+        self.progress = Progress(self._pending, visible=experiment.team.is_main)
+        experiment.tell = self._tell
 
-    def _attempt(self, task: Task, wait: bool) -> Record | None:
-        self.progress.start(task.job)
-        record = self._experiment.complete(task, wait)
-        if record is not None:
-            self.progress.drop(task.job)
-            if self._on_record:
-                self._on_record(record)
-        return record
+    def _tell(self, key: str, rows: float) -> None:
+        self.progress.tell(key, rows)
+        if rows == DONE and self._on_record:
+            with self._lock:
+                job = self._unreported.pop(key, None)
+                if job and (record := self._experiment.store.get(job)):
+                    self._on_record(record)
 
-    def complete(self, tasks: Sequence[Task]) -> list[Record]:
+    def _is_left(self, tasks: Sequence[Task]) -> bool:
+        # Processes that share each job must all take every turn.
+        return self._experiment.team.agree(any(task.job.key in self._pending for task in tasks))
+
+    def complete(self) -> None:
         """Run every job that is free, then wait for those that other processes hold."""
-        first = [self._attempt(task, wait=False) for task in tasks]
-        found = (r or self._attempt(t, wait=True) for t, r in zip(tasks, first, strict=True))
-        return [record for record in found if record is not None]
-
-    def _bisect(self, plan: PairPlan) -> None:
-        rates = list(plan.finetunes)
-        low, high = 0, len(rates)
-        while low < high:
-            middle = (low + high) // 2
-            records = self.complete(plan.finetunes[rates[middle]])
-            tuned = tuple(record for record in records if isinstance(record, FinetuneRecord))
-            if RateSummary(rates[middle], tuned).solved:
-                high = middle
-            else:
-                low = middle + 1
+        shares = shares_of(self._tasks)
+        chores = [partial(_attempt, share) for share in shares if self._is_left(share)]
+        do_chores(self._experiment, chores, len(shares) - len(chores))
+        for task in self._tasks:
+            self._experiment.complete(task)
 
     def search(self, plans: Sequence[PairPlan]) -> None:
-        """Find each pair's lowest solved rate, assuming that more evidence never hurts."""
         team = self._experiment.team
         # Processes start on different pairs, since one pair's rates must be tried in turn.
         start = 0 if team.data_parallel else team.rank * len(plans) // team.size
-        for plan in [*plans[start:], *plans[:start]]:
-            self.complete(plan.probes)
-            self._bisect(plan)
-            for task in plan.tasks:
-                self.progress.drop(task.job)
+        chores = [partial(_search, plan) for plan in [*plans[start:], *plans[:start]]]
+        do_chores(self._experiment, chores)

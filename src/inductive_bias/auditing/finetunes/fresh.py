@@ -143,14 +143,17 @@ def finetune_afresh(
         pools, regions = swept
         present = pools.present(regions, cap)
         splits, rows = pools.splits(present), sum(present.values())
-        classifiers = [finetunes.on_regions(splits, float(present_rate(present)), s) for s in seeds]
+        rate = float(present_rate(present))
+        classifiers = [finetunes.model(finetunes.on_regions(splits, rate, seed)) for seed in seeds]
         sweep = _measure(finetunes, pools, regions, present)
     else:
         cap = settings.train_rows or max(cap, ROWS_A_CLASS * len(examples.classes.names))
         train = examples.take(parts.train[:cap])
         validation, rows = examples.take(parts.validation[:MAX_VALIDATION_ROWS]), len(train)
         masks = [mask[parts.train[:cap]] for mask in regions_of_cues]
-        classifiers = [finetunes.on_classes(train, validation, seed, masks) for seed in seeds]
+        classifiers = [
+            finetunes.model(finetunes.on_classes(train, validation, seed, masks)) for seed in seeds
+        ]
         texts = list(zip(*tested.texts, strict=True))
         truncated = Portion(classifiers[0].count_truncated(texts), len(texts))
     trained = Portion(rows, len(parts.train))

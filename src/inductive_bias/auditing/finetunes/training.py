@@ -3,7 +3,9 @@
 import hashlib
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
 from typing import cast
 
 import numpy as np
@@ -16,8 +18,9 @@ from inductive_bias.metrics.intervals import Floats
 from inductive_bias.records import FinetuneJob, fingerprint
 from inductive_bias.rows import Region, Row, Splits, content_hash
 from inductive_bias.settings.audit import AuditSettings
+from inductive_bias.sweeps.crew import do_chores
 from inductive_bias.sweeps.experiment import Experiment
-from inductive_bias.sweeps.progress import Progress
+from inductive_bias.sweeps.progress import DONE, Progress
 from inductive_bias.trainers.devices import repeatably
 from inductive_bias.trainers.kept_weights import load_weights, save_weights
 from inductive_bias.trainers.learners.course import Course
@@ -46,6 +49,59 @@ def _content(rows: LabelledRows) -> list[object]:
     ]
 
 
+@dataclass(frozen=True)
+class Finetune:
+    """Without `parts`, the rows are the task's, and its record is stored too."""
+
+    task: Task
+    classes: Classes
+    folder: Path
+    parts: tuple[LabelledRows, LabelledRows] | None = None
+
+    @cached_property
+    def key(self) -> str:
+        key = self.task.job.key
+        return (
+            fingerprint([key, self.classes.names, *map(_content, self.parts)])
+            if self.parts
+            else key
+        )
+
+    @property
+    def path(self) -> Path:
+        return self.folder / WEIGHTS_FOLDER / f"{self.key}.safetensors"
+
+    def _untrained(self, experiment: Experiment) -> Scorer:
+        scorer = experiment.runner.recipe.untrained(self.task.job, self.classes.names)
+        return replace(scorer, multi_label=self.classes.multi_label)
+
+    def _train(self, experiment: Experiment) -> Scorer:
+        job, runner = cast(FinetuneJob, self.task.job), experiment.runner
+        if self.parts:
+            learner = runner.recipe.learner(Course(job, *self.parts), self._untrained(experiment))
+            learner.train()
+            return learner.scorer
+        record, scorer = runner.finetune(job, self.task.splits)
+        if experiment.finished(job) is None:
+            experiment.store.put(record)
+        return replace(scorer, labels=self.classes.names)
+
+    def train(self, experiment: Experiment) -> Scorer:
+        experiment.begin(self.key)
+        with quiet_transformers(), memory_errors_explained():
+            scorer = repeatably(lambda: self._train(experiment))
+            save_weights(scorer.model, self.path)
+        experiment.tell(self.key, DONE)
+        return scorer
+
+    def load(self, experiment: Experiment) -> Scorer | None:
+        if not self.path.exists():
+            return None
+        with quiet_transformers(), memory_errors_explained():
+            scorer = self._untrained(experiment)
+            return scorer if load_weights(scorer.model, self.path) else None
+
+
 class Finetunes:
     def __init__(
         self, settings: AuditSettings, classes: Classes, say: Callable[[str], None]
@@ -65,35 +121,30 @@ class Finetunes:
             f"@{model.requested_revision}" if model.requested_revision else ""
         )
 
-    def _untrained(self, task: Task) -> Scorer:
-        scorer = self.experiment.runner.recipe.untrained(task.job, self._classes.names)
-        return replace(scorer, multi_label=self._classes.multi_label)
-
-    def _kept(self, key: str, task: Task, train: Callable[[], Scorer]) -> Scorer:
-        path = self.settings.folder / WEIGHTS_FOLDER / f"{key}.safetensors"
-        with quiet_transformers(), memory_errors_explained():
-            if path.exists() and load_weights((scorer := self._untrained(task)).model, path):
-                return scorer
+    def _progress(self, finetunes: Sequence[Finetune]) -> Progress:
+        for task in (each.task for each in finetunes):
             self.say(f"Fine-tuning on {len(task.splits.train):,} rows with seed {task.job.seed}")
-            with Progress([task], visible=sys.stderr.isatty()) as progress:
-                self.experiment.runner.recipe.on_rows = progress.advance
-                progress.start(task.job)
-                scorer = train()
-            save_weights(scorer.model, path)
-        return scorer
+        progress = Progress({each.key: each.task for each in finetunes}, sys.stderr.isatty())
+        self.experiment.tell = progress.tell
+        return progress
 
-    def on_regions(self, splits: Splits, rate: float, seed: int) -> Scorer:
+    def model(self, finetune: Finetune) -> Scorer:
+        if scorer := finetune.load(self.experiment):
+            return scorer
+        with self._progress([finetune]):
+            return finetune.train(self.experiment)
+
+    def train_side_by_side(self, finetunes: Sequence[Finetune]) -> None:
+        distinct = {each.key: each for each in finetunes}.values()
+        left = [each for each in distinct if not each.path.exists()]
+        left.sort(key=lambda each: -len(each.task.splits.train))
+        with self._progress(left):
+            do_chores(self.experiment, [each.train for each in left], len(distinct) - len(left))
+
+    def on_regions(self, splits: Splits, rate: float, seed: int) -> Finetune:
         """The very model whose errors the sweep's record for this rate holds."""
-        experiment = self.experiment
-        (task,) = experiment.finetune_tasks(PAIR, content_hash(*splits), rate, splits, [seed])
-
-        def train() -> Scorer:
-            record, scorer = experiment.runner.finetune(cast(FinetuneJob, task.job), splits)
-            if experiment.finished(task.job) is None:
-                experiment.store.put(record)
-            return replace(scorer, labels=self._classes.names)
-
-        return self._kept(task.job.key, task, train)
+        (task,) = self.experiment.finetune_tasks(PAIR, content_hash(*splits), rate, splits, [seed])
+        return Finetune(task, self._classes, self.settings.folder)
 
     def on_classes(
         self,
@@ -103,19 +154,11 @@ class Finetunes:
         regions: Sequence[Mask],
         weights: Floats | None = None,
         offsets: Floats | None = None,
-    ) -> Scorer:
+    ) -> Finetune:
         """`regions` are those of each cue among the training rows."""
         treated = replace(_labelled(train), regions=regions, weights=weights, offsets=offsets)
         parts = treated, _labelled(validation)
         rows = tuple(Row(texts[0], 0, Region.NEITHER, *texts[1:]) for texts in treated.texts)
         # The job says all that training depends on but the labels, and checks the language.
         (task,) = self.experiment.finetune_tasks(PAIR, "classes", 0, Splits(rows, (), ()), [seed])
-
-        def learn() -> Scorer:
-            course = Course(task.job, *parts)
-            learner = self.experiment.runner.recipe.learner(course, self._untrained(task))
-            learner.train()
-            return learner.scorer
-
-        key = fingerprint([task.job.key, self._classes.names, *map(_content, parts)])
-        return self._kept(key, task, lambda: repeatably(learn))
+        return Finetune(task, self._classes, self.settings.folder, parts)

@@ -15,7 +15,7 @@ from torch.nn.utils import parametrize
 from transformers import PreTrainedModel
 
 from inductive_bias.auditing.finetunes.sampling import MAX_VALIDATION_ROWS
-from inductive_bias.auditing.finetunes.training import Finetunes
+from inductive_bias.auditing.finetunes.training import Finetune, Finetunes
 from inductive_bias.auditing.fixing.plan import Plan
 from inductive_bias.auditing.fixing.results import Training
 from inductive_bias.auditing.predictors.scores import Scores, finite, scores_of_probabilities
@@ -110,8 +110,7 @@ class Models:
         self._finetunes = Finetunes(settings, plan.examples.classes, say)
         self._layers: dict[int, list[Floats]] = {}
 
-    def _finetuned(self, treatment: Treatment) -> Scorer:
-        release_memory()
+    def _finetune(self, treatment: Treatment) -> Finetune:
         plan, rows = self._plan, treatment.rows
         return self._finetunes.on_classes(
             rows.examples,
@@ -122,13 +121,18 @@ class Models:
             treatment.offsets,
         )
 
+    def train(self) -> None:
+        treatments = (Treatment(self._plan.train), *self._plan.treatments.values())
+        finetunes = [self._finetune(each) for each in treatments if not each.last_layer_only]
+        self._finetunes.train_side_by_side(finetunes)
+
     def plain(self) -> Model:
-        return Model(self._finetuned(Treatment(self._plan.train)))
+        return self.treated(Treatment(self._plan.train))
 
     def treated(self, treatment: Treatment) -> Model:
-        """A second call loads what the first one trained."""
         if not treatment.last_layer_only:
-            return Model(self._finetuned(treatment))
+            release_memory()
+            return Model(self._finetunes.model(self._finetune(treatment)))
         classifier = self.plain().classifier
         layer = _last_layer(classifier)
         if id(treatment) not in self._layers:

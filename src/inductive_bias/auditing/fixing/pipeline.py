@@ -75,6 +75,7 @@ def run_fix(
     plan: Plan, unlabelled: CuedRows | None, settings: FixSettings, say: Callable[[str], None]
 ) -> Outcome:
     models = Models(plan, settings, say)
+    models.train()
     answers, reliance, failed = _on_validation(plan, models, say)
     tried = {r.name: t for r, t in plan.treatments.items() if r.name in answers}
     validation = Scoreboard(plan.validation, answers)
