@@ -20,9 +20,11 @@ FEATURES, BLOCKS = 2, 10
 class StepTimes(TrainerCallback):
     def __init__(self, clock=time.perf_counter):
         self.clock, self.ends = clock, []
+        self.after = {}  # What to call after which step.
 
     def on_step_end(self, *_, **__):
         self.ends.append(self.clock())
+        self.after.get(len(self.ends), lambda: None)()
 
     def second_epoch_seconds(self):
         """Of two epochs. The first also allocates the optimiser's state."""
@@ -43,28 +45,25 @@ class Baseline(NamedTuple):
         return rates * self.finetune_seconds + FEATURES * probe
 
 
+def stock_trainer(model, tokenizer, examples, **options):
+    quiet = {"save_strategy": "no", "report_to": "none", "disable_tqdm": True}
+    use_cpu = next(model.parameters()).device.type == "cpu"
+    arguments = TrainingArguments(
+        tempfile.gettempdir(), learning_rate=LEARNING_RATE, use_cpu=use_cpu, **quiet, **options
+    )
+    trainer = Trainer(model, arguments, train_dataset=examples, processing_class=tokenizer)
+    trainer.remove_callback(PrinterCallback)
+    return trainer
+
+
 def time_baseline(checkpoint, rows, clock=time.perf_counter):
     started, times = clock(), StepTimes(clock)
     tokenizer = AutoTokenizer.from_pretrained(checkpoint)
     model = AutoModelForSequenceClassification.from_pretrained(checkpoint)
     loading = clock() - started
-    with tempfile.TemporaryDirectory() as folder:
-        arguments = TrainingArguments(
-            folder,
-            per_device_train_batch_size=BATCH,
-            learning_rate=LEARNING_RATE,
-            num_train_epochs=2,
-            save_strategy="no",
-            report_to="none",
-            disable_tqdm=True,
-        )
-        trainer = Trainer(
-            model,
-            arguments,
-            train_dataset=[{**tokenizer(row.sentence), "labels": row.label} for row in rows],
-            processing_class=tokenizer,
-            callbacks=[times],
-        )
-        trainer.remove_callback(PrinterCallback)
-        trainer.train()
+    examples = [{**tokenizer(row.sentence), "labels": row.label} for row in rows]
+    schedule = {"per_device_train_batch_size": BATCH, "num_train_epochs": 2}
+    trainer = stock_trainer(model, tokenizer, examples, **schedule)
+    trainer.add_callback(times)
+    trainer.train()
     return Baseline(loading, len(rows) / times.second_epoch_seconds())

@@ -35,6 +35,7 @@ def main():
         parser.error("--out holds results, which would be reused and not timed.")
     rates, totals = PRESETS["lean"].rates, Counter()
     shared = {"rates": rates, "seeds": 0, "precision": args.precision, "out": args.out}
+    shared["jobs"] = 1  # Workers' seconds are not this process's.
     # Imports are paid for here, and not by the first preset.
     inductive_bias.run(args.model, pairs=args.pairs[0], dry_run=True, **shared)
     for pair in args.pairs:
