@@ -15,6 +15,8 @@ Text = str | Sequence[str]
 """A row's one text, or its two."""
 Detector = Callable[..., object]
 """Takes a row's one text or two, and says whether a feature holds."""
+Writer = Callable[[Dice, Region], Text]
+"""Writes a random row of the region. It may repeat itself."""
 
 
 class Sizes(NamedTuple):
@@ -57,14 +59,19 @@ class Pair:
     _: KW_ONLY
     target_description: str
     spurious_description: str
-    write: Callable[[Dice, Region], Text] | None = None
-    """Writes a random row of the region. It may repeat itself."""
+    write: Writer | None = None
     has_target: Detector | None = None
     has_spurious: Detector | None = None
     table: Mapping[Region, Sequence[Row]] = field(default_factory=dict)
     """The rows of a pair that has no `write`."""
     version: str = "1.0.0"
     """Changes whenever the rows would."""
+    constructions: Mapping[str, Writer] = field(default_factory=dict)
+    """Those of `test_new`, by name. Each writes every region, in words that `write` never uses."""
+    new_version: str = "1.0.0"
+    """Changes whenever the rows of `test_new` would. They are no part of `version`."""
+    one_line_rules: Mapping[str, Detector] = field(default_factory=dict)
+    """Wrong rules that guess t, by their wording. `test_new` must defeat them all."""
     texts: int = 1
     """A dataset sets it for all its pairs."""
     why_no_t_only: str | None = None
@@ -152,6 +159,10 @@ class Dataset:
     """For `ib validate`, which knows only those of English and those that many rows share."""
     reword: Callable[..., Text] | None = None
     """`reword(dice, *texts)` says a row in words that no pair uses, for a built-in lesson."""
+    label_is_grammar: bool = False
+    """A row with t is a good sentence, and a row without t is a bad one."""
+    one_line_rules: Mapping[str, Detector] = field(default_factory=dict)
+    """Added to those of each of its pairs."""
     large: bool = False
     """`ib setup` writes it only when it is named."""
 
@@ -162,16 +173,20 @@ class Dataset:
             if not re.fullmatch(r"[a-z][a-z0-9_]*", name):
                 raise InputError(f"{name!r} cannot name a dataset or a pair. Use a-z, 0-9 and _.")
         for pair in self.pairs:
-            if not re.fullmatch(r"\d+\.\d+\.\d+", str(pair.version)):
-                raise InputError(
-                    f"{pair.name} has the version {pair.version!r}. Write it as 1.0.0."
-                )
+            for version in (pair.version, pair.new_version):
+                if not re.fullmatch(r"\d+\.\d+\.\d+", str(version)):
+                    raise InputError(f"{pair.name} has the version {version!r}. Write it as 1.0.0.")
         if not names or len(set(names)) < len(names):
             raise InputError(f"{self.name} needs one pair or more, each with a name of its own.")
         if self.texts not in (1, 2):
             raise InputError(f"A row has 1 text or 2, but {self.name} has texts={self.texts!r}.")
         pairs = tuple(
-            replace(pair, name=f"{self.name}/{pair.short_name}", texts=self.texts)
+            replace(
+                pair,
+                name=f"{self.name}/{pair.short_name}",
+                texts=self.texts,
+                one_line_rules={**self.one_line_rules, **pair.one_line_rules},
+            )
             for pair in self.pairs
         )
         object.__setattr__(self, "pairs", pairs)

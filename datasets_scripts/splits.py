@@ -6,6 +6,7 @@ avoid them, and training rows avoid both. A smaller set is the start of a larger
 
 import math
 from collections.abc import Collection
+from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 from numbers import Integral, Real
@@ -13,7 +14,7 @@ from numbers import Integral, Real
 from inductive_bias.datasets_scripts.dice import Dice
 from inductive_bias.datasets_scripts.pairs import WITHOUT_T_ONLY, Pair, texts_of
 from inductive_bias.errors import InputError
-from inductive_bias.rows import Feature, Region, Row, Splits
+from inductive_bias.rows import Feature, NewRow, Region, Row, Splits
 from inductive_bias.settings.presets import PAPER_RATES
 
 MAX_ROWS = 5_000_000
@@ -75,6 +76,31 @@ def task_splits(
         validation=held_out,
         test=tuple(row for rows in zip(*by_region, strict=True) for row in rows),
     )
+
+
+@lru_cache(maxsize=64)
+def new_rows(pair: Pair, *, test_rows: int | None = None, seed: int = 0) -> tuple[NewRow, ...]:
+    """The split `test_new`, which is the same at every rate. It is empty without constructions.
+
+    The constructions have equal shares of each region's `test_rows`, rounded down.
+    """
+    test = _size("test_rows", test_rows, pair.sizes.test)
+    share = max(1, test // max(1, len(pair.constructions)))
+    taken: set[Row] = set()
+    cells = []
+    for name, write in pair.constructions.items():
+        for region in pair.regions:
+            stream = f"test_new {name} {seed}"
+            rows = distinct_rows(replace(pair, write=write), region, share, stream, taken)
+            if len(rows) < share:
+                raise InputError(
+                    f"test_new needs {share:,} distinct {region} rows of the construction "
+                    f"{name!r}, but {pair.name} gives only {len(rows):,}. Ask for fewer rows, or "
+                    "give the construction more sentences."
+                )
+            taken.update(rows)
+            cells.append([NewRow(row, name) for row in rows])
+    return tuple(row for rows in zip(*cells, strict=True) for row in rows)
 
 
 def probe_rows(

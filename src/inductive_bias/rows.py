@@ -42,13 +42,20 @@ class Row(NamedTuple):
     second_sentence: str | None = None
 
 
+class NewRow(NamedTuple):
+    """A row of `test_new`, in a construction that training never shows."""
+
+    row: Row
+    construction: str
+
+
 class Splits(NamedTuple):
     train: tuple[Row, ...]
     validation: tuple[Row, ...]
     test: tuple[Row, ...]
 
 
-def content_hash(*row_sets: Iterable[Row]) -> str:
+def content_hash(*row_sets: Iterable[Row | NewRow]) -> str:
     """A fingerprint of the rows and their order, the same on any machine."""
     text = json.dumps([list(rows) for rows in row_sets], separators=(",", ":"))
     return hashlib.sha256(text.encode()).hexdigest()[:16]
