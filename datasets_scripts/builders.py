@@ -13,11 +13,11 @@ from typing import Any, ClassVar
 
 import datasets
 
-from inductive_bias.datasets_scripts.configs import parse_config, standard_configs
+from inductive_bias.datasets_scripts.configs import Config, parse_config, standard_configs
 from inductive_bias.datasets_scripts.own_pairs import load_pair
 from inductive_bias.datasets_scripts.pairs import Pair, texts_of
 from inductive_bias.datasets_scripts.registry import LOCAL_NAMESPACE, dataset_named
-from inductive_bias.rows import Row, content_hash
+from inductive_bias.rows import NewRow, Row, content_hash
 
 _TEXT_COLUMNS = ("sentence", "second_sentence")
 
@@ -32,19 +32,22 @@ class PairConfig(datasets.BuilderConfig):  # type: ignore[misc]
     seed: int = 0
 
 
-def features_of(texts: int) -> datasets.Features:
+def features_of(config: Config) -> datasets.Features:
     return datasets.Features(
         {
-            **{name: datasets.Value("string") for name in _TEXT_COLUMNS[:texts]},
+            **{name: datasets.Value("string") for name in _TEXT_COLUMNS[: config.pair.texts]},
             "label": datasets.ClassLabel(names=["absent", "present"]),
             "region": datasets.Value("string"),
             "target": datasets.Value("bool"),
             "spurious": datasets.Value("bool"),
+            **({"construction": datasets.Value("string")} if config.has_test_new else {}),
         }
     )
 
 
-def example_of(row: Row) -> dict[str, object]:
+def example_of(row: Row | NewRow) -> dict[str, object]:
+    if isinstance(row, NewRow):
+        return {**example_of(row.row), "construction": row.construction}
     return {
         **dict(zip(_TEXT_COLUMNS, texts_of(row), strict=False)),
         "label": row.label,
@@ -76,7 +79,7 @@ class _PairBuilder(datasets.GeneratorBasedBuilder):  # type: ignore[misc]
         pair = self._config.pair
         return datasets.DatasetInfo(
             description=f"t: {pair.target_description}. s: {pair.spurious_description}.",
-            features=features_of(pair.texts),
+            features=features_of(self._config),
         )
 
     def _split_generators(self, dl_manager: object) -> list[datasets.SplitGenerator]:

@@ -6,9 +6,18 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from inductive_bias.datasets_scripts.pairs import Pair
-from inductive_bias.datasets_scripts.splits import paper_rates, probe_rows, task_splits
+from inductive_bias.datasets_scripts.splits import (
+    TEST_NEW,
+    new_rows,
+    paper_rates,
+    probe_rows,
+    task_splits,
+)
 from inductive_bias.errors import InputError, unknown_name
-from inductive_bias.rows import Feature, Row
+from inductive_bias.rows import Feature, NewRow, Row
+
+SEEN = "seen"
+"""The `construction` of the rows outside `test_new`. A config's splits must share their columns."""
 
 _NAME = re.compile(
     r"(?P<pair>.+)_(?:rate(?P<rate>\d*\.?\d+(?:e-\d+)?)|probe_(?P<feature>target|spurious))"
@@ -26,6 +35,10 @@ class Config(NamedTuple):
             return f"{self.pair.short_name}_probe_{self.task}"
         return f"{self.pair.short_name}_rate{Decimal(str(self.task)).normalize():f}"
 
+    @property
+    def has_test_new(self) -> bool:
+        return self.pair.has_test_new and not isinstance(self.task, Feature)
+
     def splits(
         self,
         *,
@@ -33,19 +46,23 @@ class Config(NamedTuple):
         validation_rows: int | None = None,
         test_rows: int | None = None,
         seed: int = 0,
-    ) -> dict[str, tuple[Row, ...]]:
-        if not isinstance(self.task, Feature):
-            return task_splits(
-                self.pair,
-                self.task,
-                train_rows=train_rows,
-                validation_rows=validation_rows,
-                test_rows=test_rows,
-                seed=seed,
-            )._asdict()
-        if validation_rows is not None or test_rows is not None:
-            raise InputError(f"{self.name} has only a train split. Size it with train_rows.")
-        return {"train": probe_rows(self.pair, self.task, rows=train_rows, seed=seed)}
+    ) -> dict[str, Sequence[Row | NewRow]]:
+        if isinstance(self.task, Feature):
+            if validation_rows is not None or test_rows is not None:
+                raise InputError(f"{self.name} has only a train split. Size it with train_rows.")
+            return {"train": probe_rows(self.pair, self.task, rows=train_rows, seed=seed)}
+        splits = task_splits(
+            self.pair,
+            self.task,
+            train_rows=train_rows,
+            validation_rows=validation_rows,
+            test_rows=test_rows,
+            seed=seed,
+        )._asdict()
+        if not self.has_test_new:
+            return splits
+        seen = {name: [NewRow(row, SEEN) for row in rows] for name, rows in splits.items()}
+        return {**seen, TEST_NEW: new_rows(self.pair, test_rows=test_rows, seed=seed)}
 
 
 def rates_named_in(names: Iterable[str]) -> list[float]:

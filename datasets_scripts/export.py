@@ -8,7 +8,7 @@ import pyarrow.parquet
 
 from inductive_bias.datasets_scripts.builders import example_of, features_of
 from inductive_bias.datasets_scripts.configs import Config
-from inductive_bias.rows import Row, content_hash
+from inductive_bias.rows import NewRow, Row, content_hash
 
 ANY_HASH = "[0-9a-f]" * 16
 """The glob of the hash in a file's name."""
@@ -38,14 +38,14 @@ def export(
         for split, rows in config.splits().items():
             path = f"{folder.format(pair=pair.short_name)}/{split}-{content_hash(rows)}.parquet"
             if path not in files:
-                files[path] = _parquet(rows, pair.texts)
+                files[path] = _parquet(rows, config)
             listed.append({"split": split, "path": path})
         entries.append({"config_name": config.name, "version": pair.version, "data_files": listed})
     return entries, files
 
 
-def _parquet(rows: Sequence[Row], texts: int) -> bytes:
-    table = pyarrow.Table.from_pylist(list(map(example_of, rows)), features_of(texts).arrow_schema)
+def _parquet(rows: Sequence[Row | NewRow], config: Config) -> bytes:
+    table = pyarrow.Table.from_pylist(list(map(example_of, rows)), features_of(config).arrow_schema)
     sink = pyarrow.BufferOutputStream()
     pyarrow.parquet.write_table(table, sink, compression="zstd")
     return bytes(sink.getvalue())

@@ -4,14 +4,14 @@ import hashlib
 import re
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
 
 from inductive_bias.datasets_scripts.dice import Dice
-from inductive_bias.datasets_scripts.pairs import Pair, Sizes, Text
+from inductive_bias.datasets_scripts.pairs import Detector, Pair, Sizes, Text, Writer
 from inductive_bias.errors import InputError
 from inductive_bias.rows import Region
 
@@ -46,6 +46,43 @@ def _python_pair(name: str, path: Path) -> Pair:
 
     blamed = _blamed_on(path)
     generate = blamed(module.generate)
+    has_t_only = any(generate(Dice(i), True, False) is not None for i in range(20))
+    regions = [region for region in Region if has_t_only or region != Region.T_ONLY]
+    write, sample = _writer(path, "generate", generate, regions)
+    new = {
+        name: _writer(path, f"TEST_NEW[{name!r}]", blamed(function), regions)
+        for name, function in _functions(path, module, "TEST_NEW").items()
+    }
+    rules = _functions(path, module, "ONE_LINE_RULES")
+    if rules and not new:
+        raise InputError(f"{path}: ONE_LINE_RULES are scored on test_new. Define TEST_NEW too.")
+
+    def detector(function: Detector) -> Detector:
+        return blamed(lambda *texts: bool(function(*texts)))
+
+    return Pair(
+        name=name,
+        # The sample is there to catch changes to word lists that the file reads.
+        version=_version(code, sample),
+        target_description=str(getattr(module, "TARGET", f"has_target in {path.name}")),
+        spurious_description=str(getattr(module, "SPURIOUS", f"has_spurious in {path.name}")),
+        write=write,
+        constructions={name: writer for name, (writer, _) in new.items()},
+        new_version=_version(code, [texts for _, texts in new.values()]),
+        one_line_rules={name: detector(rule) for name, rule in rules.items()},
+        texts=1 if isinstance(sample[0], str) else 2,
+        has_target=detector(module.has_target),
+        has_spurious=detector(module.has_spurious),
+        why_no_t_only=None if has_t_only else f"{path.name} generates no t-only rows.",
+        sizes=_sizes(path, getattr(module, "ROWS", {})),
+        stated_sizes=tuple(getattr(module, "ROWS", {})),
+    )
+
+
+def _writer(
+    path: Path, called: str, generate: Callable[..., object], regions: Sequence[Region]
+) -> tuple[Writer, list[Text]]:
+    """The user's function as a writer, and a sample of what it writes."""
 
     def write(dice: Dice, region: Region) -> Text:
         match generate(dice, region.target, region.spurious):
@@ -55,36 +92,36 @@ def _python_pair(name: str, path: Path) -> Pair:
                 return first.strip(), second.strip()
             case other:
                 raise InputError(
-                    f"{path}: generate returned {other!r} for a {region} row. It must return a "
-                    "sentence or two, or None for every t_only row if there can be none."
+                    f"{path}: {called} returned {other!r} for a {region} row. It must return a "
+                    "sentence or two. If there can be no t_only row, generate returns None for all."
                 )
 
     def samples() -> list[Text]:
         dice = Dice("sample")
         return [write(dice, region) for region in regions for _ in range(20)]
 
-    has_t_only = any(generate(Dice(i), True, False) is not None for i in range(20))
-    regions = [region for region in Region if has_t_only or region != Region.T_ONLY]
     sample = samples()
     if sample != samples():
         raise InputError(
-            f"{path}: generate gives other sentences when run again with the same seed. "
+            f"{path}: {called} gives other sentences when run again with the same seed. "
             "Make every random choice with its `rng` argument, and keep no state between calls."
         )
-    return Pair(
-        name=name,
-        # The sample is there to catch changes to word lists that the file reads.
-        version=hashlib.sha256(repr((code, sample)).encode()).hexdigest()[:16],
-        target_description=str(getattr(module, "TARGET", f"has_target in {path.name}")),
-        spurious_description=str(getattr(module, "SPURIOUS", f"has_spurious in {path.name}")),
-        write=write,
-        texts=1 if isinstance(sample[0], str) else 2,
-        has_target=blamed(lambda *texts: bool(module.has_target(*texts))),
-        has_spurious=blamed(lambda *texts: bool(module.has_spurious(*texts))),
-        why_no_t_only=None if has_t_only else f"{path.name} generates no t-only rows.",
-        sizes=_sizes(path, getattr(module, "ROWS", {})),
-        stated_sizes=tuple(getattr(module, "ROWS", {})),
+    return write, sample
+
+
+def _functions(path: Path, module: ModuleType, name: str) -> dict[str, Callable[..., object]]:
+    found = getattr(module, name, {})
+    if isinstance(found, dict) and all(
+        isinstance(key, str) and key.strip() and callable(value) for key, value in found.items()
+    ):
+        return found
+    raise InputError(
+        f"{path}: {name} must be a dict from names to functions. It is {found!r:.200}."
     )
+
+
+def _version(code: str, sample: object) -> str:
+    return hashlib.sha256(repr((code, sample)).encode()).hexdigest()[:16]
 
 
 def _sizes(path: Path, rows: object) -> Sizes:

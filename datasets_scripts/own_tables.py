@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from inductive_bias.datasets_scripts.pairs import WITHOUT_T_ONLY, Pair, Sizes, texts_of
+from inductive_bias.datasets_scripts.splits import TEST_NEW
 from inductive_bias.datasets_scripts.tables.grid import name_key
 from inductive_bias.datasets_scripts.tables.reader import Table, read_table
 from inductive_bias.errors import InputError
-from inductive_bias.rows import Region, Row, content_hash
+from inductive_bias.rows import NewRow, Region, Row, content_hash
 
 FEWEST_ROWS = 8
 
@@ -30,14 +31,23 @@ def table_pair(name: str, path: Path) -> Pair:
         if column in table:
             _check_column(table, column, [getattr(row.region, feature) for row in rows], rows)
     # Sorted, so that the order of the file's lines does not change the splits.
-    distinct = sorted(_without_repeats(table.source, rows))
+    kept = sorted(_without_repeats(table.source, list(map(NewRow, rows, _constructions(table)))))
+    distinct = [row for row, construction in kept if not construction]
+    new = [row for row in kept if row.construction]
     by_region = {region: [row for row in distinct if row.region == region] for region in Region}
+    if not by_region[Region.T_ONLY] and any(row.region == Region.T_ONLY for row, _ in new):
+        raise InputError(
+            f"{table.source} has t_only rows only in test_new, so there are none to compare them "
+            "with. Add some outside it, or remove them."
+        )
     return Pair(
         name=name,
         version=content_hash(distinct),
         target_description=f"the both and t_only rows of {path.name}",
         spurious_description=f"the both and s_only rows of {path.name}",
         table=by_region,
+        new_table=new,
+        new_version=content_hash(new),
         texts=len(texts_of(rows[0])),
         why_no_t_only=None if by_region[Region.T_ONLY] else f"{path.name} has no t-only rows.",
         sizes=_sizes(table.source, Counter(row.region for row in distinct)),
@@ -73,6 +83,19 @@ def _read_rows(table: Table) -> list[Row]:
     return rows
 
 
+def _constructions(table: Table) -> list[str]:
+    """Each row's construction if its `split` is test_new, and "" if not."""
+    splits = table.column("split") if "split" in table else [""] * len(table)
+    is_new = [_letters(cell) == _letters(TEST_NEW) for cell in splits]
+    names = table.column("construction") if any(is_new) else splits
+    for number, (new, name) in enumerate(zip(is_new, names, strict=True), start=1):
+        if new and not name:
+            raise InputError(
+                f"{table.source}, data row {number}: a test_new row has no construction. Name it."
+            )
+    return [name if new else "" for new, name in zip(is_new, names, strict=True)]
+
+
 def _check_column(table: Table, column: str, truths: Sequence[bool], rows: Sequence[Row]) -> None:
     """A value that is no plain yes or no, such as "positive", must at least keep one meaning."""
     meanings = dict(_TRUTH)
@@ -84,12 +107,19 @@ def _check_column(table: Table, column: str, truths: Sequence[bool], rows: Seque
             )
 
 
-def _without_repeats(source: str, rows: Sequence[Row]) -> list[Row]:
+def _without_repeats(source: str, rows: Sequence[NewRow]) -> list[NewRow]:
     """A repeat could land in two splits. Case is kept apart, because it may be the feature."""
-    first_seen: dict[tuple[str, ...], tuple[int, Row]] = {}
-    for number, row in enumerate(rows, start=1):
+    first_seen: dict[tuple[str, ...], tuple[int, NewRow]] = {}
+    for number, (row, construction) in enumerate(rows, start=1):
         key = tuple(" ".join(text.split()) for text in texts_of(row))
-        first_number, first = first_seen.setdefault(key, (number, row))
+        first_number, (first, earlier) = first_seen.setdefault(
+            key, (number, NewRow(row, construction))
+        )
+        if bool(earlier) != bool(construction):
+            raise InputError(
+                f"{source}: {row.sentence[:80]!r} is in data rows {first_number} and {number}, "
+                "and only one is test_new. Training would show it: remove one."
+            )
         if first.region != row.region:
             raise InputError(
                 f"{source}: {row.sentence[:80]!r} is {first.region} in data row {first_number} "

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from inductive_bias.datasets_scripts.dice import Dice
 from inductive_bias.errors import InputError
-from inductive_bias.rows import Region, Row
+from inductive_bias.rows import NewRow, Region, Row
 
 WITHOUT_T_ONLY = (Region.BOTH, Region.NEITHER, Region.S_ONLY)
 
@@ -68,12 +68,16 @@ class Pair:
     """Changes whenever the rows would."""
     constructions: Mapping[str, Writer] = field(default_factory=dict)
     """Those of `test_new`, by name. Each writes every region, in words that `write` never uses."""
+    new_table: Sequence[NewRow] = ()
+    """The `test_new` of a pair that has no `write`."""
     new_version: str = "1.0.0"
     """Changes whenever the rows of `test_new` would. They are no part of `version`."""
     one_line_rules: Mapping[str, Detector] = field(default_factory=dict)
     """Wrong rules that guess t, by their wording. `test_new` must defeat them all."""
     texts: int = 1
     """A dataset sets it for all its pairs."""
+    needs_both_texts: bool = False
+    """With s held fixed, the second text alone must say nothing about t."""
     why_no_t_only: str | None = None
     sizes: Sizes = Sizes()  # noqa: RUF009 (a tuple)
     stated_sizes: tuple[str, ...] = ()
@@ -96,6 +100,10 @@ class Pair:
     @property
     def regions(self) -> tuple[Region, ...]:
         return WITHOUT_T_ONLY if self.why_no_t_only else tuple(Region)
+
+    @property
+    def has_test_new(self) -> bool:
+        return bool(self.constructions or self.new_table)
 
     @property
     def supply(self) -> dict[Region, int] | None:
@@ -163,6 +171,8 @@ class Dataset:
     """A row with t is a good sentence, and a row without t is a bad one."""
     one_line_rules: Mapping[str, Detector] = field(default_factory=dict)
     """Added to those of each of its pairs."""
+    needs_both_texts: bool = False
+    """As in entailment, where a hypothesis alone must say nothing. It holds for all its pairs."""
     large: bool = False
     """`ib setup` writes it only when it is named."""
 
@@ -185,8 +195,11 @@ class Dataset:
                 pair,
                 name=f"{self.name}/{pair.short_name}",
                 texts=self.texts,
+                needs_both_texts=self.needs_both_texts or pair.needs_both_texts,
                 one_line_rules={**self.one_line_rules, **pair.one_line_rules},
             )
             for pair in self.pairs
         )
+        if self.texts == 1 and any(pair.needs_both_texts for pair in pairs):
+            raise InputError(f"{self.name} has needs_both_texts, so it must have texts=2.")
         object.__setattr__(self, "pairs", pairs)

@@ -17,6 +17,7 @@ from inductive_bias.errors import InputError
 from inductive_bias.rows import Feature, NewRow, Region, Row, Splits
 from inductive_bias.settings.presets import PAPER_RATES
 
+TEST_NEW = "test_new"
 MAX_ROWS = 5_000_000
 # The regions of each probing set, as (label 1, label 0). The other feature is held fixed.
 PROBE_REGIONS = {
@@ -82,9 +83,12 @@ def task_splits(
 def new_rows(pair: Pair, *, test_rows: int | None = None, seed: int = 0) -> tuple[NewRow, ...]:
     """The split `test_new`, which is the same at every rate. It is empty without constructions.
 
-    The constructions have equal shares of each region's `test_rows`, rounded down.
+    The constructions have equal shares of each region's `test_rows`, rounded down. A table gives
+    all the rows that it has set aside.
     """
     test = _size("test_rows", test_rows, pair.sizes.test)
+    if pair.new_table:
+        return tuple(Dice(f"{pair.name} order test_new {seed}").shuffled(pair.new_table))
     share = max(1, test // max(1, len(pair.constructions)))
     taken: set[Row] = set()
     cells = []

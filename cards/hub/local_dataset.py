@@ -11,13 +11,14 @@ from inductive_bias.datasets_scripts.configs import rates_named_in, standard_con
 from inductive_bias.datasets_scripts.export import ANY_HASH, export
 from inductive_bias.datasets_scripts.pairs import Dataset
 from inductive_bias.datasets_scripts.registry import LOCAL_NAMESPACE
+from inductive_bias.datasets_scripts.splits import TEST_NEW
 from inductive_bias.outputs import Output
 from inductive_bias.records import fingerprint
 from inductive_bias.rows import Splits
 
 
 def dataset_output(folder: Path) -> Output:
-    globs = (f"data/*/{split}-{ANY_HASH}.parquet" for split in Splits._fields)
+    globs = (f"data/*/{split}-{ANY_HASH}.parquet" for split in (*Splits._fields, TEST_NEW))
     exported = {path for glob in globs for path in folder.glob(glob)}
     ours = exported | {folder / README} if exported else set()
     return Output(folder, [README], ["data/*/*.parquet"], ours.__contains__)

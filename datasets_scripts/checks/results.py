@@ -1,8 +1,11 @@
 """What the checks found, and the limits that they apply."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 MAX_ACCURACY = 0.57
+FEWEST_CONSTRUCTIONS = 3
+SECOND_TEXT_ALONE = "second text alone"
 # These cues have few features, and a sound pair holds them closer to chance.
 STRICTER_LIMITS = dict.fromkeys(("length", "first word", "last word", "bag of words"), 0.55)
 
@@ -15,6 +18,11 @@ class Check:
     faults: int | None
     """None if the check does not apply, as to a table, which has no detectors."""
     example: str | None = None
+
+    @classmethod
+    def of(cls, name: str, faults: Iterable[str]) -> "Check":
+        found = list(dict.fromkeys(faults))
+        return cls(name, len(found), found[0] if found else None)
 
     @property
     def passed(self) -> bool:
@@ -56,6 +64,36 @@ class TreeCheck:
 
 
 @dataclass(frozen=True)
+class RuleCheck:
+    """How well a way to pass without t does on `test_new`."""
+
+    name: str
+    accuracy: float
+    """The mean over regions, of those that have a counterpart with the same s."""
+    passed: bool
+    strongest: tuple[str, ...] = ()
+    """If trees reach the limit: the features that they lean on most."""
+
+
+@dataclass(frozen=True)
+class NewSplitValidation:
+    version: str
+    rows_checked: int
+    constructions: tuple[str, ...]
+    checks: tuple[Check, ...]
+    rules: tuple[RuleCheck, ...]
+    """The pair's one-line rules."""
+    trees: tuple[RuleCheck, ...]
+    """Fitted on the training rows; then, if both texts are needed, on the second text alone."""
+
+    @property
+    def passed(self) -> bool:
+        return all(check.passed for check in self.checks) and all(
+            rule.passed for rule in (*self.rules, *self.trees)
+        )
+
+
+@dataclass(frozen=True)
 class PairValidation:
     pair: str
     version: str
@@ -63,7 +101,12 @@ class PairValidation:
     checks: tuple[Check, ...]
     cues: tuple[CueCheck, ...]
     tree: TreeCheck | None = None
+    test_new: NewSplitValidation | None = None
 
     @property
     def passed(self) -> bool:
-        return all(check.passed for check in self.checks) and all(cue.passed for cue in self.cues)
+        return (
+            all(check.passed for check in self.checks)
+            and all(cue.passed for cue in self.cues)
+            and (self.test_new is None or self.test_new.passed)
+        )

@@ -2,9 +2,12 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow
 from numpy.typing import NDArray
 
 from inductive_bias.datasets_scripts.tables.words import TOKEN, WORD
@@ -39,37 +42,75 @@ class Column(NamedTuple):
 class Stream:
     """The items of many rows, end to end."""
 
-    def __init__(self, rows: Sequence[Sequence[str]]) -> None:
-        lengths = np.array([len(row) for row in rows], dtype=np.int64)
-        self.items = Column.of([item for row in rows for item in row])
-        self.row = np.repeat(np.arange(len(rows)), lengths)
+    def __init__(self, items: Column, lengths: Integers) -> None:
+        self.items = items
+        self.row = np.repeat(np.arange(len(lengths)), lengths)
         self.from_start = np.arange(len(self.row)) - (lengths.cumsum() - lengths)[self.row]
         self.from_end = lengths[self.row] - 1 - self.from_start
+
+    @classmethod
+    def of_words(cls, rows: Sequence[Sequence[str]]) -> "Stream":
+        return cls(Column.of(list(chain.from_iterable(rows))), _lengths(rows))
+
+    @classmethod
+    def of_letters(cls, rows: Sequence[str]) -> "Stream":
+        points = np.frombuffer("".join(rows).encode("utf-32-le", "surrogatepass"), "<u4")
+        distinct, codes = numbered(points.astype(np.int64))
+        return cls(Column(codes, list(map(chr, distinct))), _lengths(rows))
 
     def starts_of_runs(self, size: int) -> Integers:
         return np.flatnonzero(self.from_end >= size - 1)
 
 
+def _lengths(rows: Sequence[Sequence[str]]) -> Integers:
+    return np.fromiter(map(len, rows), np.int64, len(rows))
+
+
+def numbered(values: Integers) -> tuple[Integers, Integers]:
+    """The distinct values, and each value's place among them. Hashing is quicker than a sort."""
+    encoded = pyarrow.array(values).dictionary_encode()
+    return encoded.dictionary.to_numpy(), encoded.indices.to_numpy().astype(np.int64)
+
+
+@lru_cache(maxsize=2**16)
+def _tokens(unspaced: str) -> tuple[str, ...]:
+    return tuple(map("".join, TOKEN.findall(unspaced)))
+
+
+@lru_cache(maxsize=2**16)
+def _is_word(token: str) -> bool:
+    return bool(WORD.match(token))
+
+
+def tokens_of(text: str) -> list[str]:
+    """Lower-cased. A token is a word, a mark, or a letter of a script without spaces."""
+    return list(chain.from_iterable(map(_tokens, text.lower().split())))
+
+
+def words_among(tokens: Sequence[str]) -> list[str]:
+    return list(filter(_is_word, tokens))
+
+
 class Surface:
-    """Lower-cased texts. A token is a word, a mark, or a letter of a script without spaces."""
+    """The words, tokens and letters of one text from each row."""
 
     def __init__(self, texts: Sequence[str], function_words: Collection[str]) -> None:
-        whole = [list(map("".join, TOKEN.findall(text.lower()))) for text in texts]
+        whole = list(map(tokens_of, texts))
         rows = [row[:END_TOKENS] + row[END_TOKENS:][-END_TOKENS:] for row in whole]
-        words = [list(filter(WORD.match, row)) for row in whole]
+        words = list(map(words_among, whole))
         self.rows = len(rows)
-        self.lengths = np.array([len(row) for row in words], dtype=np.int64)
-        self.words = Stream(words)
-        self.tokens = Stream([["<start>", *row, "<end>"] for row in rows])
-        self.letters = Stream([f" {' '.join(row)} " for row in rows])
+        self.lengths = _lengths(words)
+        self.words = Stream.of_words(words)
+        self.tokens = Stream.of_words([["<start>", *row, "<end>"] for row in rows])
+        self.letters = Stream.of_letters([f" {' '.join(row)} " for row in rows])
 
-        rows_with = Counter(token for row in rows for token in dict.fromkeys(row))
+        rows_with = Counter(chain.from_iterable(map(set, rows)))
         common = {
             token
             for token, count in rows_with.items()
             if count >= FUNCTION_WORD_SHARE * len(rows)
             or token in function_words
-            or not WORD.match(token)
+            or not _is_word(token)
         }
         is_common = np.array([name in common for name in self.tokens.items.names])
         self.function_words = np.flatnonzero(is_common[self.tokens.items.codes])

@@ -1,6 +1,6 @@
 """With s held fixed, no surface cue may tell t."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -8,6 +8,7 @@ from inductive_bias.datasets_scripts.checks.cues import Contrast
 from inductive_bias.datasets_scripts.checks.features import CUES
 from inductive_bias.datasets_scripts.checks.results import (
     MAX_ACCURACY,
+    SECOND_TEXT_ALONE,
     STRICTER_LIMITS,
     CueCheck,
     TreeCheck,
@@ -23,7 +24,16 @@ CUE_ROWS = 4000
 _CONTRASTS = ((Region.BOTH, Region.S_ONLY), (Region.T_ONLY, Region.NEITHER))
 
 
-def _function_words(pair: Pair) -> set[str]:
+def contrasts_of(pair: Pair) -> list[tuple[Region, Region]]:
+    """Both against s-only, and then t-only against neither if the pair has it."""
+    return [regions for regions in _CONTRASTS if regions[0] in pair.regions]
+
+
+def second_texts(rows: Sequence[Row]) -> list[Row]:
+    return [Row(texts_of(row)[-1], row.label, row.region) for row in rows]
+
+
+def function_words_of(pair: Pair) -> set[str]:
     """A pair's file or table names no language, and is taken for English."""
     dataset = DATASETS.get(pair.dataset)
     language, listed = (dataset.language, dataset.function_words) if dataset else ("en", ())
@@ -41,11 +51,11 @@ class SurfaceChecks:
 
     @classmethod
     def of(cls, pair: Pair, seed: int = 0) -> list["SurfaceChecks"]:
-        """Both against s-only, and then t-only against neither if the pair has it."""
-        return [cls(pair, regions, seed) for regions in _CONTRASTS if regions[0] in pair.regions]
+        return [cls(pair, regions, seed) for regions in contrasts_of(pair)]
 
-    def cues(self) -> Iterator[CueCheck]:
-        return map(self._check, CUES)
+    def cues(self) -> list[CueCheck]:
+        alone = [self._second_text_alone()] if self._pair.needs_both_texts else []
+        return [*map(self._check, CUES), *alone]
 
     def tree(self) -> TreeCheck | None:
         if self._contrast is None:
@@ -74,6 +84,22 @@ class SurfaceChecks:
             control_accuracy=control.accuracy,
         )
 
+    def _second_text_alone(self) -> CueCheck:
+        """By trees, since t is no combination of one text's features."""
+        contrast = self._contrast_of(*map(second_texts, self._rows))
+        if contrast is None:
+            return CueCheck(SECOND_TEXT_ALONE, self._name, None, 0, passed=True)
+        score = contrast.tree_score()
+        leaks = score.informative(MAX_ACCURACY)
+        return CueCheck(
+            SECOND_TEXT_ALONE,
+            self._name,
+            score.accuracy,
+            score.held_out,
+            passed=not leaks,
+            strongest=score.strongest if leaks else (),
+        )
+
     @cached_property
     def _control(self) -> Contrast | None:
         necessary = self._pair.necessary_cue
@@ -88,4 +114,4 @@ class SurfaceChecks:
 
     def _contrast_of(self, good: Sequence[Row], bad: Sequence[Row]) -> Contrast | None:
         enough = min(len(good), len(bad)) >= 2
-        return Contrast(good, bad, _function_words(self._pair)) if enough else None
+        return Contrast(good, bad, function_words_of(self._pair)) if enough else None

@@ -1,14 +1,17 @@
 """The checks behind `ib validate` and the dataset cards."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from itertools import pairwise
+from itertools import chain, pairwise
 
+from inductive_bias.datasets_scripts.checks.new_split import NewSplitChecks, check_text
 from inductive_bias.datasets_scripts.checks.results import Check, PairValidation
 from inductive_bias.datasets_scripts.checks.surface_checks import SurfaceChecks
-from inductive_bias.datasets_scripts.pairs import Pair, quoted
+from inductive_bias.datasets_scripts.pairs import Pair, quoted, texts_of
 from inductive_bias.datasets_scripts.splits import (
+    new_rows,
     paper_rates,
     probe_rows,
     s_only_count,
@@ -18,7 +21,7 @@ from inductive_bias.rows import Feature, Region, Row, Splits
 
 
 def validate_pair(pair: Pair, *, train_rows: int | None = None, seed: int = 0) -> PairValidation:
-    """Check the pair's splits at the paper's rates, and its probing sets."""
+    """Check the pair's splits at the paper's rates, its probing sets and its `test_new`."""
     if pair.check_when_drawn:
         pair = replace(pair, check_when_drawn=False)  # Count every fault; do not stop at the first.
     rows = pair.sizes.train if train_rows is None else train_rows
@@ -26,15 +29,25 @@ def validate_pair(pair: Pair, *, train_rows: int | None = None, seed: int = 0) -
     by_rate = {rate: task_splits(pair, rate, train_rows=rows, seed=seed) for rate in rates}
     probes = {feature: probe_rows(pair, feature, seed=seed) for feature in Feature}
     checks = check_rows(pair, by_rate, probes, train_rows=rows)
-    contrasts = SurfaceChecks.of(pair, seed)
-    return PairValidation(
-        pair=pair.name,
-        version=pair.version,
-        rows_checked=len(_every_row(by_rate, probes)),
-        checks=checks,
-        cues=tuple(cue for contrast in contrasts for cue in contrast.cues()),
-        tree=contrasts[0].tree(),
-    )
+    new = None
+    if pair.has_test_new:
+        shown = set(chain(*probes.values(), *(splits.train for splits in by_rate.values())))
+        new = NewSplitChecks(pair, new_rows(pair, seed=seed), by_rate[max(rates)].train, shown)
+    first, *others = SurfaceChecks.of(pair, seed)
+    # The fits release the interpreter's lock, so a second core takes half of them.
+    with ThreadPoolExecutor(max_workers=1) as helper:
+        other_cues = [helper.submit(contrast.cues) for contrast in others]
+        test_new = helper.submit(new.result) if new else None
+        cues, tree = first.cues(), first.tree()
+        return PairValidation(
+            pair=pair.name,
+            version=pair.version,
+            rows_checked=len(_every_row(by_rate, probes)),
+            checks=checks,
+            cues=tuple(chain(cues, *(found.result() for found in other_cues))),
+            tree=tree,
+            test_new=test_new.result() if test_new else None,
+        )
 
 
 def check_rows(
@@ -44,20 +57,13 @@ def check_rows(
     *,
     train_rows: int,
 ) -> tuple[Check, ...]:
-    wrong_rows = (pair.disagreement(row) for row in _every_row(by_rate, probes))
-    has_detectors = pair.has_target is not None or pair.has_spurious is not None
     return (
-        _count("text", filter(None, wrong_rows)) if has_detectors else Check("text", None),
-        _count("labels", _wrong_labels(by_rate, probes)),
-        _count("counts", _wrong_counts(pair, by_rate, train_rows)),
-        _count("leaks", _leaks(by_rate, probes)),
-        _count("shared rows", _unshared_rows(by_rate)),
+        check_text(pair, _every_row(by_rate, probes)),
+        Check.of("labels", _wrong_labels(by_rate, probes)),
+        Check.of("counts", _wrong_counts(pair, by_rate, train_rows)),
+        Check.of("leaks", _leaks(by_rate, probes)),
+        Check.of("shared rows", _unshared_rows(by_rate)),
     )
-
-
-def _count(name: str, faults: Iterable[str]) -> Check:
-    found = list(dict.fromkeys(faults))
-    return Check(name, len(found), found[0] if found else None)
 
 
 def _every_row(
@@ -107,12 +113,12 @@ def _leaks(
     groups: list[Mapping[str, Sequence[Row]]] = [splits._asdict() for splits in by_rate.values()]
     groups += [{f"the {feature} probe": rows, "test": test} for feature, rows in probes.items()]
     for group in groups:
-        seen: dict[str, str] = {}
+        seen: dict[tuple[str, ...], str] = {}
         for name, rows in group.items():
-            for text in map(quoted, rows):
-                if text in seen:
-                    yield f"{text} is in {seen[text]} and again in {name}"
-                seen[text] = name
+            for row in rows:
+                if (texts := texts_of(row)) in seen:
+                    yield f"{quoted(row)} is in {seen[texts]} and again in {name}"
+                seen[texts] = name
 
 
 def _unshared_rows(by_rate: Mapping[float, Splits]) -> Iterator[str]:
