@@ -32,7 +32,8 @@ def dataset_repo(repo_id: str, dataset: Dataset) -> Repo:
 def own_pair_repo(repo_id: str, pair: Pair) -> Repo:
     """Wrong rows stop it. A surface cue does not, since real text has many: the card names it."""
     validation = validate_pair(pair)
-    if failed := next((check for check in validation.checks if not check.passed), None):
+    checks = (*validation.checks, *(validation.test_new.checks if validation.test_new else ()))
+    if failed := next((check for check in checks if not check.passed), None):
         raise OperationError(
             f"{pair.name} was not published: {failed.example}. `ib validate FILE` lists its faults."
         )

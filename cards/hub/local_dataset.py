@@ -40,4 +40,5 @@ def write_dataset(dataset: Dataset, folder: Path, more_rates: Iterable[float]) -
     repo_id, version = f"{LOCAL_NAMESPACE}/{dataset.name}", dataset.pairs[0].version
     seed_cache(repo_id, version, rows_hash, folder, entries)
     names = tuple(entry["config_name"] for entry in entries)
-    return PreparedDataset(repo_id, version, tuple(rates_named_in(names)), names)
+    has_test_new = any(pair.has_test_new for pair in dataset.pairs)
+    return PreparedDataset(repo_id, version, tuple(rates_named_in(names)), names, has_test_new)

@@ -17,6 +17,7 @@ class PreparedDataset:
     version: str
     rates: tuple[float, ...]
     configs: tuple[str, ...]
+    has_test_new: bool
 
 
 class SetupResults(list[Path]):
@@ -36,9 +37,15 @@ class SetupResults(list[Path]):
         )
 
     def __repr__(self) -> str:
-        rows = [["dataset", "data version", "rates", "configs"]]
+        rows = [["dataset", "data version", "rates", "configs", "test_new"]]
         rows += [
-            [found.name, found.version, wording.rates_words(found.rates), str(len(found.configs))]
+            [
+                found.name,
+                found.version,
+                wording.rates_words(found.rates),
+                str(len(found.configs)),
+                "yes" if found.has_test_new else "no",
+            ]
             for found in self.datasets
         ]
         examples = [

@@ -9,7 +9,7 @@ DOCS = Path(__file__).parents[2] / "docs"
 
 @pytest.fixture(scope="session")
 def documented_code():
-    """The Python blocks of docs/own-pairs.md: the pair, then the use of its builder."""
+    """The Python blocks of docs/own-pairs.md: the pair, its builder, and its test_new."""
     page = (DOCS / "own-pairs.md").read_text(encoding="utf-8")
     return re.findall(r"```python\n(.*?)```", page, flags=re.DOTALL)
 

@@ -1,14 +1,16 @@
 import csv
 from collections import Counter
 
+import datasets
 import pytest
 
+import inductive_bias
 from inductive_bias.cli import main
 from inductive_bias.datasets_scripts.builders import OwnPair
 from inductive_bias.datasets_scripts.checks.validation import validate_pair
 from inductive_bias.datasets_scripts.dice import Dice
 from inductive_bias.datasets_scripts.registry import resolve_pairs
-from inductive_bias.datasets_scripts.splits import probe_rows, task_splits
+from inductive_bias.datasets_scripts.splits import new_rows, probe_rows, task_splits
 from inductive_bias.errors import InputError
 from inductive_bias.rows import Feature, Region
 
@@ -170,3 +172,74 @@ has_spurious = lambda question, answer: answer.endswith("yesterday.")
     test = task_splits(load(pair_file(extra=extra)), 0, test_rows=5).test
     assert {row.sentence for row in test} == {"Who did?"}
     assert len({row.second_sentence for row in test}) == 20
+
+
+def test_the_documented_constructions_defeat_the_first_noun_and_are_pushed(
+    pair_file, documented_code, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("inductive_bias.datasets_scripts.checks.surface_checks.CUE_ROWS", 200)
+    before = task_splits(load(pair_file()), 0.1)
+    path = pair_file(extra=documented_code[2])
+    assert task_splits(load(path), 0.1) == before
+    result = validate_pair(load(path))
+    assert result.passed
+    assert result.test_new.rules[0].accuracy == pytest.approx(0.5, abs=0.04)
+
+    inductive_bias.push(str(path), "acme", dry_run=tmp_path / "hub")
+    folder = tmp_path / "hub/datasets/acme/reflexive"
+    assert "embedded clause, fronted clause, fronted phrase" in (folder / "README.md").read_text()
+    splits = datasets.load_dataset(str(folder), cache_dir=tmp_path / "cache")
+    assert set(Counter(splits["test_new"]["construction"]).values()) == {4 * 166}
+
+
+@pytest.mark.parametrize(
+    ("extra", "message"),
+    [
+        ("TEST_NEW = [generate]", "TEST_NEW must be a dict from names to functions"),
+        ("TEST_NEW = {'a': 'The {noun}'}", "TEST_NEW must be a dict"),
+        ("TEST_NEW = {'a': lambda *_: None}", r"TEST_NEW\['a'\] returned None for a both row"),
+        ("TEST_NEW = {'a': lambda *_: 1 / 0}", r"line \d+: ZeroDivisionError"),
+        ("TEST_NEW = {'a': lambda rng, t, s: generate(rng, t, True)}", "neither row, but s holds"),
+        ("TEST_NEW = {'a': lambda *_: 'The cats themselves yesterday.'}", "'a', but .* only 1"),
+        ("ONE_LINE_RULES = {'a': has_target}", "Define TEST_NEW too"),
+    ],
+)
+def test_faulty_constructions_are_refused(pair_file, extra, message):
+    with pytest.raises(InputError, match=message):
+        new_rows(load(pair_file(extra=extra)))
+
+
+SPLIT_HEADER = [*HEADER, "split", "construction"]
+
+
+def with_new(*new, **counts):
+    return [SPLIT_HEADER, *([*row, "train", "plain"] for row in rows_of(**counts)), *new]
+
+
+def test_a_tables_new_rows_are_set_aside_and_move_nothing_else(table, tmp_path):
+    plain = load(table(with_new()))
+    assert (plain.version, new_rows(plain)) == (load(table([HEADER, *rows_of()])).version, ())
+    new = [[f"{name} {region}?", region, "Test new", name] for name in "abc" for region in Region]
+    path = table(with_new(*new))
+    pair = load(path)
+    assert (pair.version, task_splits(pair, 0.1)) == (plain.version, task_splits(plain, 0.1))
+    assert pair.new_version != plain.new_version
+    assert validate_pair(pair).passed
+    builder = OwnPair(path, "mine_rate0.1", cache_dir=tmp_path / "cache")
+    builder.download_and_prepare()
+    built = builder.as_dataset()["test_new"]
+    assert {(row["sentence"], row["construction"]) for row in built} == {(r[0], r[3]) for r in new}
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        (with_new(["new", "both", "test_new", ""]), "row 331: a test_new row has no construction"),
+        (with_new(["café, row 0 ends", "both", "test_new", "a"]), "only one is test_new"),
+        (with_new(["new", "t_only", "test_new", "a"], t_only=0), "t_only rows only in test_new"),
+        ([[*HEADER, "split"], ["a", "both", "test_new"]], "no column 'construction'"),
+    ],
+)
+def test_faulty_new_rows_in_a_table_are_refused(table, rows, message):
+    with pytest.raises(InputError, match=message):
+        load(table(rows))

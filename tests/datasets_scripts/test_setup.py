@@ -13,7 +13,7 @@ from inductive_bias.datasets_scripts.configs import standard_configs
 from inductive_bias.datasets_scripts.export import export
 from inductive_bias.datasets_scripts.pairs import Sizes
 from inductive_bias.datasets_scripts.registry import DATASETS, PAIRS
-from inductive_bias.datasets_scripts.splits import task_splits
+from inductive_bias.datasets_scripts.splits import new_rows, task_splits
 
 # Loads in each folder given: the first is the one set up, and any other has only the cache.
 PLAIN_PROGRAM = """
@@ -47,16 +47,22 @@ def run_plainly(program, *folders):
 
 def sentences(pair):
     splits = task_splits(pair, 0.1)._asdict()
+    if pair.has_test_new:
+        splits["test_new"] = [row for row, _ in new_rows(pair)]
     return {name: [row.sentence for row in rows] for name, rows in splits.items()}
 
 
-def small_pair(sentence_start=""):
+def small_pair(sentence_start="", new_start=""):
     pair = PAIRS["sva/lexical"]
 
     def write(dice, region):
         return sentence_start + pair.write(dice, region)
 
-    return replace(pair, write=write, sizes=Sizes(500, 10, 10, 10))
+    def write_new(dice, region):
+        return new_start + pair.write(dice, region)
+
+    constructions = {"fronted": write_new} if new_start else {}
+    return replace(pair, write=write, constructions=constructions, sizes=Sizes(500, 10, 10, 10))
 
 
 def make_sva(monkeypatch, pair):
@@ -76,13 +82,14 @@ def test_plain_loading_works_offline_from_any_folder(offline, tmp_path, capsys):
 def test_setting_up_again_never_leaves_stale_rows(offline, tmp_path, monkeypatch):
     monkeypatch.setattr("inductive_bias.metrics.export.install_metric", lambda directory: None)
     folder = tmp_path / "project"
-    first, second = small_pair(), small_pair("Changed. ")
+    first, extended = small_pair(), small_pair(new_start="New. ")
     # Going back to the first meets a cache entry that exists, but is not the newest.
-    for pair in (first, second, first):
+    for pair in (first, extended, small_pair(new_start="Newer. "), small_pair("Changed. "), first):
         make_sva(monkeypatch, pair)
         setup(folder, ["sva"])
         assert run_plainly(PLAIN_PROGRAM, folder, tmp_path) == [sentences(pair)] * 2
         assert len(list(folder.rglob("test-*.parquet"))) == 1
+        assert len(list(folder.rglob("test_new-*.parquet"))) == pair.has_test_new
 
 
 ATTEMPTS_PROGRAM = """

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from inductive_bias.datasets_scripts.lexicon import NOUNS, VERBS, words_of
 from inductive_bias.datasets_scripts.pairs import Sizes
 from inductive_bias.datasets_scripts.registry import PAIRS, resolve_pairs
-from inductive_bias.datasets_scripts.splits import probe_rows, s_only_count, task_splits
+from inductive_bias.datasets_scripts.splits import new_rows, probe_rows, s_only_count, task_splits
 from inductive_bias.errors import InputError
 from inductive_bias.rows import Feature, Region, content_hash
 from inductive_bias.settings.suites import SUITES
@@ -34,6 +34,22 @@ def test_rows_change_only_with_the_version(name):
     probes = (probe_rows(pair, feature) for feature in Feature)
     found = content_hash(*task_splits(pair, 0.5, train_rows=2000), *probes)
     assert found == PINNED[name][pair.version]
+
+
+def cramped_in(*names):
+    return replace(CRAMPED, constructions=dict.fromkeys(names, CRAMPED.write))
+
+
+def test_constructions_share_test_new_equally_and_never_repeat_a_row():
+    rows = new_rows(cramped_in("a", "b", "c"), test_rows=92)
+    assert Counter((name, row.region) for row, name in rows) == {
+        (name, region): 30 for name in "abc" for region in Region
+    }
+    assert len({row for row, _ in rows}) == len(rows)
+    assert len({(name, row.region) for row, name in rows[:12]}) == 12
+    assert rows != new_rows(cramped_in("a", "b", "c"), test_rows=92, seed=1)
+    with pytest.raises(InputError, match=r"40 distinct both rows of the construction 'c'.* 20"):
+        new_rows(cramped_in("a", "b", "c"), test_rows=120)
 
 
 def test_another_process_gets_the_same_rows_without_heavy_imports():
