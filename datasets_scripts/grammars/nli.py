@@ -129,6 +129,7 @@ NEW_CLAUSES = {
     ),
 }
 _VOICES = ("{a} {verb} {b}", "{b} was {verb} by {a}")
+_ON_THE_SURFACE = "the words of the hypothesis, together with their neighbours in the premise"
 
 
 def write_overlap(templates: Sequence[str], words: EventWords, dice: Dice, region: Region) -> Texts:
@@ -202,6 +203,7 @@ def _pair(
         check_when_drawn=False,
         has_target=nli_reader.entails,
         has_spurious=detector,
+        target_on_the_surface=_ON_THE_SURFACE,
     )
 
 
