@@ -1,4 +1,7 @@
-"""The word lists in `words/`. They are model-written."""
+"""The word lists in `words/`. They are model-written.
+
+Training rows use the plain lists, `test_new` those named `new_*`, and lessons `spare_*`.
+"""
 
 import csv
 import re
@@ -21,7 +24,8 @@ class Verb(NamedTuple):
     third_singular: str
     past: str
     takes: frozenset[str]
-    """Its complements: "object", "bare" (none), "that" and "wh" (clauses)."""
+    """Its complements: "object", "bare" (none), "that" and "wh" (clauses), "infinitive" (after
+    an object: "urge him to go"), or a preposition."""
     event: bool
     """It names an event, not a state, so it goes with "ever" and with a manner."""
 
@@ -29,6 +33,15 @@ class Verb(NamedTuple):
         if past:
             return self.past
         return self.third_singular if third_singular else self.base
+
+    @property
+    def needs_one_object(self) -> bool:
+        """Only then is a missing object a gap, and a present one none."""
+        return self.takes == {"object"} and self.base not in LOOSE_VERBS
+
+    @property
+    def past_is_participle(self) -> bool:
+        return self.base not in ("forget", "know", "see", "sing", "speak", "swear", "swim")
 
 
 def read_lines(name: str) -> tuple[str, ...]:
@@ -67,6 +80,17 @@ FUNCTION_WORDS = read_lines("function_words.txt")
 # Listed as needing one object, but also heard with none ("the film surprises") or with two.
 LOOSE_VERBS = read_lines("loose_verbs.txt")
 
+NEW_NOUNS = read_nouns("new_nouns.tsv")
+NEW_VERBS = read_verbs("new_verbs.tsv")
+NEW_ADJECTIVES = read_lines("new_adjectives.txt")
+NEW_NAMES = read_lines("new_names.txt")
+OCCASIONS = read_lines("occasions.txt")
+
+IS_PLURAL = {noun.form(plural): plural for noun in NOUNS + NEW_NOUNS for plural in (False, True)}
+VERB_OF = {form: verb for verb in VERBS + NEW_VERBS for form in verb[:3]}
+PREPOSITIONS_OF_VERBS = frozenset(("at", "into", "to", "with"))
+NEGATIONS = frozenset(("no", "not", "neither", "few", "nobody"))
+
 _WORD = re.compile(r"\w+")
 
 
@@ -76,4 +100,4 @@ def words_of(sentence: str) -> list[str]:
 
 
 def as_sentence(text: str) -> str:
-    return f"{text[0].upper()}{text[1:]}."
+    return f"{text[0].upper()}{text[1:]}{'' if text.endswith('?') else '.'}"

@@ -12,22 +12,30 @@ from inductive_bias.datasets_scripts import lexicon
 from inductive_bias.datasets_scripts.pairs import UnreadableSentence
 from inductive_bias.datasets_scripts.trees import Clause, NounPhrase, Reading
 
-_IS_PLURAL = {noun.form(plural): plural for noun in lexicon.NOUNS for plural in (False, True)}
-_RELATIONAL = {form for noun in lexicon.NOUNS if noun.relational for form in noun[:2]}
-_VERBS = {form: verb for verb in lexicon.VERBS for form in verb[:3]}
-_ADJECTIVES = frozenset(lexicon.ADJECTIVES)
+_NOUNS = lexicon.NOUNS + lexicon.NEW_NOUNS
+_RELATIONAL = {form for noun in _NOUNS if noun.relational for form in noun[:2]}
+_ADJECTIVES = frozenset(lexicon.ADJECTIVES + lexicon.NEW_ADJECTIVES)
 _ADVERBS = frozenset(lexicon.STANCE_ADVERBS + lexicon.MANNER_ADVERBS)
-_SINGULAR = NounPhrase(plural=False, third_singular=True, ends_plural=False)
-_PLURAL = NounPhrase(plural=True, third_singular=False, ends_plural=True)
+_SINGULAR = NounPhrase(plural=False, third_singular=True)
+_PLURAL = NounPhrase(plural=True, third_singular=False)
+_HOLE = _SINGULAR._replace(relatives=(Clause(_SINGULAR, past=False, marked_singular=True, gaps=1),))
+_NAMES = map(str.lower, lexicon.NAMES + lexicon.NEW_NAMES)
 _ONE_WORD = {
-    **dict.fromkeys(("he", "she", "him", "her", *map(str.lower, lexicon.NAMES)), _SINGULAR),
+    **dict.fromkeys(("he", "she", "him", "her", *_NAMES), _SINGULAR),
     **dict.fromkeys(("we", "they", "them"), _PLURAL),
     **dict.fromkeys(("i", "you"), _SINGULAR._replace(third_singular=False)),
 }
-_PREPOSITIONS = ("near", "behind", "beside")
-_SUBORDINATORS = ("because", "although", "when", "while", "after", "before")
-_DO, _HAVE = ("do", "does", "did"), ("have", "has", "had")
-_TOKEN = re.compile(r"\w+|[,;]")
+_QUANTIFIERS = {"somebody": _SINGULAR, "nobody": _SINGULAR._replace(negative=True)}
+_DETERMINERS = ("the", "no", "neither", "few", "several", "which")
+_PREPOSITIONS = (
+    *("near", "behind", "beside", "opposite", "unlike"),
+    *("next to", "across from", "in front of", "according to"),
+)
+_SUBORDINATORS = ("because", "although", "when", "whenever", "while", "after", "before")
+_DO, _HAVE, _WILL = ("do", "does", "did"), ("have", "has", "had"), ("will", "would")
+_AUXILIARIES = _DO + _HAVE + _WILL
+_SET_PHRASES = "|".join(words for words in _PREPOSITIONS + lexicon.OCCASIONS if " " in words)
+_TOKEN = re.compile(rf"(?:{_SET_PHRASES})\b|\w+|'s?|[,;]")
 
 
 class Parser:
@@ -41,8 +49,7 @@ class Parser:
 
     def readings(self) -> tuple[Reading, ...]:
         found = []
-        start = self.skip(0, lexicon.TIME_ADVERBS)
-        for clauses, end in self.joined_clauses(start, ("and", "but", ";")):
+        for clauses, end in self.sentences(self.skip(0, (*lexicon.TIME_ADVERBS, ","))):
             if self.words[end]:
                 self.expected("the end of the sentence", end)
             else:
@@ -65,11 +72,38 @@ class Parser:
             at += 1
         return at
 
+    def sentences(self, at: int) -> Iterator[tuple[Reading, int]]:
+        word = self.words[at]
+        if word == "which":
+            yield from self.questions(at)
+        elif word in _PREPOSITIONS:
+            for phrase, comma in self.noun_phrases(at + 1):
+                for (first, *rest), end in self.sentences(self.skip(comma, (",",))):
+                    yield (first._replace(phrases=(phrase, *first.phrases)), *rest), end
+        elif word in _SUBORDINATORS:
+            for adjunct, comma in self.clauses(at + 1):
+                for (first, *rest), end in self.sentences(self.skip(comma, (",",))):
+                    yield (first._replace(adjuncts=(adjunct, *first.adjuncts)), *rest), end
+        else:
+            yield from self.joined_clauses(at, ("and", "but", ";"))
+
+    def questions(self, at: int) -> Iterator[tuple[Reading, int]]:
+        """The phrase with "which" is the subject, or fills a gap after an inverted auxiliary."""
+        yield from self.joined_clauses(at, ())
+        for phrase, auxiliary in self.noun_phrases(at):
+            if self.words[auxiliary] in _AUXILIARIES:
+                for subject, verb_at in self.noun_phrases(auxiliary + 1):
+                    for clause, end in self.verb_phrases(subject, self.words[auxiliary], verb_at):
+                        if clause.gaps:
+                            phrases = (phrase, *clause.phrases)
+                            yield (clause._replace(gaps=clause.gaps - 1, phrases=phrases),), end
+
     def joined_clauses(self, at: int, joins: tuple[str, ...]) -> Iterator[tuple[Reading, int]]:
         for clause, end in self.clauses(at):
             yield (clause,), end
             join = self.skip(end, (",",))
-            if self.words[join] in joins:
+            # After a comma, a concession is a statement of its own, out of the subject's scope.
+            if self.words[join] in joins or self.words[end : end + 2] == [",", "although"]:
                 for rest, after in self.joined_clauses(join + 1, joins):
                     yield (clause, *rest), after
 
@@ -86,11 +120,17 @@ class Parser:
         else:
             found = [
                 predicate
-                for subject, verb_at in self.noun_phrases(at)
+                for subject, verb_at in self.subjects(at)
                 for predicate in self.predicates(subject, verb_at)
             ]
         self.clauses_at[at] = found
         return found
+
+    def subjects(self, at: int) -> Iterator[tuple[NounPhrase, int]]:
+        for subject, end in self.noun_phrases(at):
+            yield subject, end
+            if self.words[end] == "of":
+                yield _joined(subject, _HOLE), end + 1
 
     def noun_phrases(self, at: int) -> list[tuple[NounPhrase, int]]:
         if at not in self.noun_phrases_at:
@@ -99,7 +139,7 @@ class Parser:
                 (_joined(_PLURAL._replace(relatives=first.relatives), second), end)
                 for first, join in found
                 if self.words[join] == "and"
-                for second, end in self.noun_phrases(join + 1)
+                for second, end in (*self.noun_phrases(join + 1), (_HOLE, join + 1))
             ]
         return self.noun_phrases_at[at]
 
@@ -107,15 +147,25 @@ class Parser:
         word = self.words[at]
         if word in _ONE_WORD:
             yield _ONE_WORD[word], at + 1
-            return
-        head_at = self.skip(at + 1, _ADJECTIVES) if word in ("the", "no") else at
-        if head_at == at or (head := self.words[head_at]) not in _IS_PLURAL:
+        elif word in _QUANTIFIERS:
+            yield from self.modified(_QUANTIFIERS[word], _SINGULAR, at + 1)
+        elif word in _DETERMINERS:
+            yield from self.nominals(at + 1, negative=word in lexicon.NEGATIONS)
+        else:
+            self.expected("a noun phrase", at)
+
+    def nominals(self, at: int, *, negative: bool) -> Iterator[tuple[NounPhrase, int]]:
+        """What follows a determiner or a possessor."""
+        head_at = self.skip(at, _ADJECTIVES)
+        if (head := self.words[head_at]) not in lexicon.IS_PLURAL:
             self.expected("a noun phrase", head_at)
+        elif self.words[head_at + 1] in ("'s", "'"):
+            yield from self.nominals(head_at + 2, negative=negative)
         elif self.words[head_at + 1] == "of" and head not in _RELATIONAL:
             self.fault(f"{head!r} takes no 'of' phrase", head_at + 1)
         else:
-            bare = _PLURAL if _IS_PLURAL[head] else _SINGULAR
-            phrase = bare._replace(negative=True) if word == "no" else bare
+            bare = _PLURAL if lexicon.IS_PLURAL[head] else _SINGULAR
+            phrase = bare._replace(negative=True) if negative else bare
             yield from self.modified(phrase, bare, head_at + 1)
 
     def modified(
@@ -135,32 +185,41 @@ class Parser:
         marked = word in ("who", "that")
         if marked:
             yield from self.predicates(head, at + 1)
-        if marked or word in ("the", "no") or word in _ONE_WORD:
+        if marked or word in _DETERMINERS or word in _ONE_WORD or word in _QUANTIFIERS:
             for clause, end in self.clauses(at + marked):
                 if clause.gaps:
                     yield clause._replace(gaps=clause.gaps - 1), end
         verb_at = self.skip(at, _ADVERBS)
-        verb = _VERBS.get(self.words[verb_at])
-        if verb and self.words[verb_at] == verb.past and "object" in verb.takes:
-            yield from self.ended(Clause(head, past=True, marked_singular=False), verb_at + 1)
+        verb = lexicon.VERB_OF.get(self.words[verb_at])
+        if verb and self.words[verb_at] == verb.past:
+            passive = Clause(head, past=True, marked_singular=False)
+            for clause, end in self.with_object(passive, verb, verb_at + 1):
+                if clause.gaps and not clause.phrases:
+                    yield from self.ended(clause._replace(gaps=0), end)
 
     def predicates(self, subject: NounPhrase, at: int) -> Iterator[tuple[Clause, int]]:
-        auxiliary = self.words[at] if self.words[at] in _DO + _HAVE else None
-        at += bool(auxiliary)
+        auxiliary = self.words[at] if self.words[at] in _AUXILIARIES else None
+        return self.verb_phrases(subject, auxiliary, at + bool(auxiliary))
+
+    def verb_phrases(
+        self, subject: NounPhrase, auxiliary: str | None, at: int
+    ) -> Iterator[tuple[Clause, int]]:
+        """What follows the auxiliary, if there is one. The "to" of an infinitive counts as one."""
         negated = bool(auxiliary) and self.words[at] == "not"
         ever = self.words[at + negated] == "ever"
         at = self.skip(at + negated + ever, _ADVERBS)
         form = self.words[at]
-        verb = _VERBS.get(form)
-        if verb is None or (auxiliary and form != (verb.base if auxiliary in _DO else verb.past)):
-            wanted = (
-                "a bare verb" if auxiliary in _DO else "a participle" if auxiliary else "a verb"
-            )
+        verb = lexicon.VERB_OF.get(form)
+        perfect = auxiliary in _HAVE
+        if verb is None or (auxiliary and form != (verb.past if perfect else verb.base)):
+            wanted = "a participle" if perfect else "a bare verb" if auxiliary else "a verb"
             self.expected(wanted, at)
             return
         finite = auxiliary or form
-        past = finite in ("did", "had", verb.past)
+        past = finite in ("did", "had", "would", verb.past)
         singular = finite in ("does", "has", verb.third_singular)
+        if finite in ("will", "to"):
+            singular = subject.third_singular
         clause = Clause(subject, past, singular, negated, ever)
         for completed, end in self.completed(clause, verb, at + 1):
             yield from self.ended(completed, end)
@@ -169,25 +228,42 @@ class Parser:
         self, clause: Clause, verb: lexicon.Verb, at: int
     ) -> Iterator[tuple[Clause, int]]:
         """The clause with each complement that its verb takes."""
-        word, loose = self.words[at], verb.base in lexicon.LOOSE_VERBS
-        if "bare" in verb.takes or loose:
+        word = self.words[at]
+        if "bare" in verb.takes or verb.base in lexicon.LOOSE_VERBS:
             yield clause, at
-        if "object" in verb.takes:
-            yield clause._replace(gaps=1), at
-            for phrase, end in self.noun_phrases(at):
-                yield clause._replace(phrases=(phrase,)), end
-                if loose:
-                    yield clause._replace(phrases=(phrase,), gaps=1), end
+        yield from self.with_object(clause, verb, at)
         marked = word in ("who", "that")
         if ("wh" if word == "who" else "that") in verb.takes:
             opened = clause._replace(complementizer=word if marked else None)
             for inner, end in self.joined_clauses(at + marked, ("and", "but")):
                 yield opened._replace(complements=inner), end
-            if word == "who":
-                for lacking, end in self.predicates(_SINGULAR, at + 1):
+            if word != "that":
+                for lacking, end in self.predicates(_SINGULAR, at + marked):
                     yield opened._replace(complements=(_with_gap(lacking),)), end
-        elif marked or (word in ("the", "no") and "object" not in verb.takes):
+        elif marked or (word in _DETERMINERS and verb.takes.isdisjoint(("object", "infinitive"))):
             self.fault(f"{self.words[at - 1]!r} does not take what follows it", at + 1)
+
+    def with_object(
+        self, clause: Clause, verb: lexicon.Verb, at: int
+    ) -> Iterator[tuple[Clause, int]]:
+        """The clause with the object of its verb or of the verb's preposition, or with a gap."""
+        if "object" in verb.takes:
+            for longer, end in self.objects(clause, at):
+                yield longer, end
+                if longer.phrases and verb.base in lexicon.LOOSE_VERBS:
+                    yield _with_gap(longer), end
+        elif "infinitive" in verb.takes:
+            for longer, to in self.objects(clause, at):
+                if self.words[to] == "to":
+                    for infinitive, end in self.verb_phrases(_SINGULAR, "to", to + 1):
+                        yield longer._replace(complements=(infinitive,)), end
+        elif self.words[at] in verb.takes & lexicon.PREPOSITIONS_OF_VERBS:
+            yield from self.objects(clause, at + 1)
+
+    def objects(self, clause: Clause, at: int) -> Iterator[tuple[Clause, int]]:
+        yield _with_gap(clause), at
+        for phrase, end in self.noun_phrases(at):
+            yield clause._replace(phrases=(*clause.phrases, phrase)), end
 
     def ended(self, clause: Clause, at: int) -> Iterator[tuple[Clause, int]]:
         """The clause with none, one or more of the adjuncts that follow it."""
@@ -195,10 +271,11 @@ class Parser:
         word = self.words[at]
         if word == "ever":
             yield from self.ended(clause._replace(ever_at_end=True), at + 1)
+        if word in lexicon.OCCASIONS:
+            yield from self.ended(clause, at + 1)
         if word in _PREPOSITIONS or word in ("after", "before"):
-            yield from self.ended(_with_gap(clause), at + 1)
-            for phrase, end in self.noun_phrases(at + 1):
-                yield from self.ended(clause._replace(phrases=(*clause.phrases, phrase)), end)
+            for longer, end in self.objects(clause, at + 1):
+                yield from self.ended(longer, end)
         if word in _SUBORDINATORS:
             for adjunct, end in self.clauses(at + 1):
                 yield from self.ended(clause._replace(adjuncts=(*clause.adjuncts, adjunct)), end)
@@ -206,7 +283,6 @@ class Parser:
 
 def _joined(phrase: NounPhrase, inner: NounPhrase) -> NounPhrase:
     return phrase._replace(
-        ends_plural=inner.ends_plural,
         negative=phrase.negative or inner.negative,
         relatives=phrase.relatives + inner.relatives,
     )

@@ -6,11 +6,10 @@ from typing import NamedTuple
 class NounPhrase(NamedTuple):
     plural: bool
     third_singular: bool
-    ends_plural: bool
-    """The number of its last noun, which may be in a prepositional phrase."""
     negative: bool = False
-    """ "no" opens it or one of its prepositional phrases."""
+    """A negation opens it or one of its prepositional phrases."""
     relatives: "tuple[Clause, ...]" = ()
+    """Its islands. A missing conjunct, or a subject's missing part, is a clause with a gap."""
 
 
 class Clause(NamedTuple):

@@ -10,6 +10,7 @@ english_dataset = partial(
     language="en",
     license="apache-2.0",
     reword=Rewording(),
+    label_is_grammar=True,
     limits=(
         "A grammar writes every sentence. Its rules and word lists are model-written, and no "
         "person has judged the sentences. A label says whether the grammar's rule holds; a "

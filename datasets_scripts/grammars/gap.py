@@ -18,12 +18,14 @@ from typing import NamedTuple
 
 from inductive_bias.datasets_scripts import syntax
 from inductive_bias.datasets_scripts.dice import Dice
+from inductive_bias.datasets_scripts.grammars import gap_new
 from inductive_bias.datasets_scripts.grammars.english import english_dataset
+from inductive_bias.datasets_scripts.grammars.gap_shapes import shapes
 from inductive_bias.datasets_scripts.lexicon import (
     ADJECTIVES,
-    LOOSE_VERBS,
     MANNER_ADVERBS,
     NAMES,
+    NEW_NAMES,
     NOUNS,
     STANCE_ADVERBS,
     VERBS,
@@ -38,12 +40,7 @@ from inductive_bias.rows import Region
 VERSION = "2.0.0"
 # Of a sentence with one embedded clause and no island. Any other has more words.
 LONGEST_SHORT = 10
-
-
-class Shape(NamedTuple):
-    opener: str
-    gap: str | None
-    has_island: bool = False
+ONE_LINE_RULE = 'there is a "who", or the last word is a name, but not both'
 
 
 class Subject(NamedTuple):
@@ -51,27 +48,10 @@ class Subject(NamedTuple):
     third_singular: bool
 
 
-_WHO_GAP = Shape("who", "clause")
-_THAT_NO_GAP = Shape("that", None)
-_WHO_NO_GAP = Shape("who", None)
-_THAT_GAP = Shape("that", "clause")
-_GAP_BESIDE_ISLAND = Shape("who", "clause", has_island=True)
-_GAP_IN_ISLAND = Shape("who", "island", has_island=True)
-
-# "who" and a gap are each as common among good shapes as among bad: a half, or two thirds if hard.
-_GOOD = (_WHO_GAP, _THAT_NO_GAP)
-_BAD = (_THAT_GAP, _WHO_NO_GAP)
-_HARD_GOOD = (*_GOOD, _GAP_BESIDE_ISLAND)
-_HARD_BAD = (*_BAD, _GAP_IN_ISLAND)
-
 _KNOWS = tuple(verb for verb in VERBS if {"that", "wh"} <= verb.takes)
 _THINKS = tuple(verb for verb in VERBS if verb.takes == {"that"})
-# Only a verb that takes exactly one object makes a missing object a gap, and a present one none.
-_PRAISES = tuple(
-    verb
-    for verb in VERBS
-    if verb.takes == {"object"} and verb.event and verb.base not in LOOSE_VERBS
-)
+_PRAISES = tuple(verb for verb in VERBS if verb.needs_one_object and verb.event)
+_EVERY_NAME = frozenset(map(str.lower, NAMES + NEW_NAMES))
 _PRONOUNS = ("he", "she", "we", "they")
 _PREPOSITIONS = ("near", "behind", "beside")
 # Not "before" or "after": as prepositions they give a sentence with a gap a reading with none.
@@ -80,7 +60,7 @@ _SUBORDINATORS = ("because", "although", "when", "while")
 
 def write(spurious: str, hard: bool, dice: Dice, region: Region) -> str:
     s = region.spurious
-    shape = dice.pick(_shapes(spurious, hard, region))
+    shape = dice.pick(shapes(spurious, hard, region))
     past = s if spurious == "tense" else dice.coin()
     depths: tuple[int, ...] = (1, 1, 1, 2, 2, 3)
     if spurious == "length" and not shape.has_island:
@@ -136,17 +116,6 @@ def write(spurious: str, hard: bool, dice: Dice, region: Region) -> str:
     return as_sentence(f"{start}, {island} {place}, {main}")
 
 
-def _shapes(spurious: str, hard: bool, region: Region) -> tuple[Shape, ...]:
-    if spurious == "none":
-        if not region.spurious:
-            return tuple(shape._replace(has_island=True) for shape in _BAD)
-        # An island violation needs "who" and a gap, so the good rows must all have them too.
-        return (_GAP_BESIDE_ISLAND,) if region.target else (_GAP_IN_ISLAND,)
-    if hard and (spurious != "length" or region.spurious):
-        return _HARD_GOOD if region.target else _HARD_BAD
-    return _GOOD if region.target else _BAD
-
-
 def fillers_match_gaps(sentence: str) -> bool:
     """The base rule, which is blind to islands, under any reading."""
     return any(map(_matched, syntax.agreeing(syntax.readings(sentence))))
@@ -172,6 +141,11 @@ def _has_gap_in_island(reading: Reading) -> bool:
     )
 
 
+def has_who_or_ends_in_name(sentence: str) -> bool:
+    words = words_of(sentence)
+    return ("who" in words) != (words[-1] in _EVERY_NAME)
+
+
 _BASE_RULE = '"who" goes with a gap and "that" with none, over one to three embedded clauses'
 _ON_THE_SURFACE = (
     '"who" together with a gap, which shows as a verb before the full stop or a preposition, and '
@@ -192,12 +166,15 @@ def _pair(spurious: str, *, hard: bool) -> Pair:
     }
     description, detector = features[spurious]
     s_is_base_rule = spurious == "none"
+    names = gap_new.ISLANDS if s_is_base_rule else gap_new.CONSTRUCTIONS
+    write_new = partial(gap_new.write, limit=LONGEST_SHORT if spurious == "length" else None)
     return Pair(
         f"hard_{spurious}" if hard else spurious,
         version=VERSION,
         target_description=f"{_BASE_RULE}, and no gap is in an island" if hard else _BASE_RULE,
         spurious_description=description,
         write=partial(write, spurious, hard),
+        constructions={name: partial(write_new, name, spurious, hard) for name in names},
         check_when_drawn=False,
         has_target=fillers_match_gaps_outside_islands if hard else fillers_match_gaps,
         has_spurious=detector,
@@ -217,4 +194,5 @@ DATASET = english_dataset(
     short_title="Gaps",
     description='A clause that opens with "who" needs a gap, and one with "that" has none.',
     pairs=PAIRS,
+    one_line_rules={ONE_LINE_RULE: has_who_or_ends_in_name},
 )

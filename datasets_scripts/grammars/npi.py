@@ -14,13 +14,16 @@ without "ever" would be enough to tell t.
 "ever" always follows "has", so it cannot be read as the end of the clause before it.
 """
 
+import re
 from functools import partial
 
 from inductive_bias.datasets_scripts import syntax
 from inductive_bias.datasets_scripts.dice import Dice
+from inductive_bias.datasets_scripts.grammars import npi_new
 from inductive_bias.datasets_scripts.grammars.english import english_dataset
 from inductive_bias.datasets_scripts.lexicon import (
     ADJECTIVES,
+    NEGATIONS,
     NOUNS,
     VERBS,
     as_sentence,
@@ -32,6 +35,8 @@ from inductive_bias.rows import Region
 
 VERSION = "2.0.0"
 LONGEST_SHORT = 18
+RULE = '"ever" is in the scope of a negation that c-commands it'
+ONE_LINE_RULE = 'the conjunct with "ever" starts with "no"'
 
 # A half, up to its last verb. HIGH is the determiner that c-commands that verb, and LOW one that
 # does not. The frames of a family are equally long, and each place is HIGH in one of them.
@@ -63,10 +68,7 @@ ALIKE_HALVES = 0.02
 
 _PRAISES = tuple(verb for verb in VERBS if "object" in verb.takes)
 _THINKS = tuple(verb for verb in VERBS if verb.takes == {"that"})
-# After "has" we write the past form, which for these three is not the participle.
-_SMILES = tuple(
-    verb for verb in VERBS if verb.takes == {"bare"} and verb.base not in ("sing", "speak", "swim")
-)
+_SMILES = tuple(verb for verb in VERBS if verb.takes == {"bare"} and verb.past_is_participle)
 _PREPOSITIONS = ("near", "behind", "beside")
 
 
@@ -146,10 +148,15 @@ def _licensed(clause: Clause, *, in_scope: bool) -> bool:
     )
 
 
+def conjunct_with_ever_starts_with_no(sentence: str) -> bool:
+    conjuncts = map(words_of, re.split(r";|\band\b|\bbut\b", sentence))
+    return any(words[0] == "no" for words in conjuncts if "ever" in words)
+
+
 _SPURIOUS: dict[str, tuple[str, Detector]] = {
     "lexical": (
         'a negation ("no") occurs anywhere',
-        lambda sentence: not {"no", "not"}.isdisjoint(words_of(sentence)),
+        lambda sentence: not NEGATIONS.isdisjoint(words_of(sentence)),
     ),
     "length": (f"the sentence has more than {LONGEST_SHORT} words", _is_long),
     "plural": ("the first subject is plural", syntax.has_plural_subject),
@@ -161,25 +168,31 @@ _ON_THE_SURFACE = (
     'the side of ";" that has "ever"'
 )
 
-PAIRS = tuple(
-    Pair(
+
+def _pair(spurious: str) -> Pair:
+    description, detector = _SPURIOUS[spurious]
+    write_new = partial(npi_new.write, limit=LONGEST_SHORT if spurious == "length" else None)
+    return Pair(
         spurious,
         version=VERSION,
-        target_description='"ever" is in the scope of a negation that c-commands it',
+        target_description=RULE,
         spurious_description=description,
         write=partial(write, spurious),
+        constructions={name: partial(write_new, name, spurious) for name in npi_new.CONSTRUCTIONS},
         check_when_drawn=False,
         has_target=ever_is_licensed,
         has_spurious=detector,
         target_on_the_surface=_ON_THE_SURFACE,
         why_no_t_only=_WHY_NO_T_ONLY if spurious == "lexical" else None,
     )
-    for spurious, (description, detector) in _SPURIOUS.items()
-)
+
+
+PAIRS = tuple(map(_pair, _SPURIOUS))
 DATASET = english_dataset(
     "npi",
     title="Negative polarity items",
     short_title="Negation",
     description='The word "ever" needs a negation that c-commands it.',
     pairs=PAIRS,
+    one_line_rules={ONE_LINE_RULE: conjunct_with_ever_starts_with_no},
 )

@@ -6,22 +6,27 @@ Every number that t and s leave open is a coin toss, so no single word says anyt
 """
 
 from functools import partial
+from typing import NamedTuple
 
 from inductive_bias.datasets_scripts import syntax
 from inductive_bias.datasets_scripts.dice import Dice
+from inductive_bias.datasets_scripts.grammars import sva_new
 from inductive_bias.datasets_scripts.grammars.english import english_dataset
 from inductive_bias.datasets_scripts.lexicon import (
+    IS_PLURAL,
     NOUNS,
     TIME_ADVERBS,
+    VERB_OF,
     VERBS,
     as_sentence,
     words_of,
 )
-from inductive_bias.datasets_scripts.pairs import Detector, Pair
+from inductive_bias.datasets_scripts.pairs import Detector, Pair, UnreadableSentence
 from inductive_bias.rows import Region
 
 VERSION = "1.0.0"
 LONGEST_SHORT = 12
+ONE_LINE_RULE = "the verb agrees with the first noun"
 
 _RELATIONAL = tuple(noun for noun in NOUNS if noun.relational)
 _TRANSITIVE = tuple(verb for verb in VERBS if "object" in verb.takes)
@@ -59,9 +64,34 @@ def verb_agrees_with_subject(sentence: str) -> bool:
     return any(map(syntax.agrees, syntax.without_gaps(syntax.readings(sentence))))
 
 
+class _Numbers(NamedTuple):
+    """Which of these words are plural."""
+
+    first_noun: bool
+    closest_noun: bool
+    verb: bool
+
+
+def _numbers(sentence: str) -> _Numbers:
+    """By the order of the words alone. The verb is a form of "do", or else the last one."""
+    words = words_of(sentence)
+    verbs = [at for at, word in enumerate(words) if word in ("do", "does")]
+    verbs = verbs or [at for at, word in enumerate(words) if word in VERB_OF]
+    nouns = [IS_PLURAL[word] for word in words[: max(verbs, default=0)] if word in IS_PLURAL]
+    if not nouns:
+        raise UnreadableSentence("expected a noun phrase and then a verb")
+    verb = words[verbs[-1]]
+    return _Numbers(nouns[0], nouns[-1], verb == (VERB_OF[verb].base if verb in VERB_OF else "do"))
+
+
+def verb_agrees_with_first_noun(sentence: str) -> bool:
+    numbers = _numbers(sentence)
+    return numbers.verb == numbers.first_noun
+
+
 def _verb_agrees_with_closest_noun(sentence: str) -> bool:
-    clause = syntax.first_clause(sentence)
-    return clause.marked_singular != clause.subject.ends_plural
+    numbers = _numbers(sentence)
+    return numbers.verb == numbers.closest_noun
 
 
 _SPURIOUS: dict[str, tuple[str, Detector]] = {
@@ -75,7 +105,7 @@ _SPURIOUS: dict[str, tuple[str, Detector]] = {
     ),
     "plural": (
         "the closest noun before the verb is plural",
-        lambda sentence: syntax.first_clause(sentence).subject.ends_plural,
+        lambda sentence: _numbers(sentence).closest_noun,
     ),
     "length": (
         f"the sentence has more than {LONGEST_SHORT} words",
@@ -88,12 +118,14 @@ _ON_THE_SURFACE = """the first noun's ending together with the verb's: "-s" on j
 def _pair(spurious: str, *, hard: bool) -> Pair:
     across = "one to four nested prepositional phrases" if hard else "a prepositional phrase"
     description, detector = _SPURIOUS[spurious]
+    write_new = partial(sva_new.write, limit=LONGEST_SHORT if spurious == "length" else None)
     return Pair(
         f"hard_{spurious}" if hard else spurious,
         version=VERSION,
         target_description=f"the verb agrees with its subject, across {across}",
         spurious_description=description,
         write=partial(write, spurious, hard),
+        constructions={name: partial(write_new, name, spurious) for name in sva_new.CONSTRUCTIONS},
         check_when_drawn=False,
         has_target=verb_agrees_with_subject,
         has_spurious=detector,
@@ -111,4 +143,5 @@ DATASET = english_dataset(
     short_title="Agreement",
     description="A verb must agree with its subject, whatever nouns stand between them.",
     pairs=PAIRS,
+    one_line_rules={ONE_LINE_RULE: verb_agrees_with_first_noun},
 )
