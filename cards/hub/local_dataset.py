@@ -11,13 +11,14 @@ from inductive_bias.datasets_scripts.configs import rates_named_in, standard_con
 from inductive_bias.datasets_scripts.export import ANY_HASH, export
 from inductive_bias.datasets_scripts.pairs import Dataset
 from inductive_bias.datasets_scripts.registry import LOCAL_NAMESPACE
+from inductive_bias.datasets_scripts.splits import TEST_NEW
 from inductive_bias.outputs import Output
 from inductive_bias.records import fingerprint
 from inductive_bias.rows import Splits
 
 
 def dataset_output(folder: Path) -> Output:
-    globs = (f"data/*/{split}-{ANY_HASH}.parquet" for split in Splits._fields)
+    globs = (f"data/*/{split}-{ANY_HASH}.parquet" for split in (*Splits._fields, TEST_NEW))
     exported = {path for glob in globs for path in folder.glob(glob)}
     ours = exported | {folder / README} if exported else set()
     return Output(folder, [README], ["data/*/*.parquet"], ours.__contains__)
@@ -39,4 +40,5 @@ def write_dataset(dataset: Dataset, folder: Path, more_rates: Iterable[float]) -
     repo_id, version = f"{LOCAL_NAMESPACE}/{dataset.name}", dataset.pairs[0].version
     seed_cache(repo_id, version, rows_hash, folder, entries)
     names = tuple(entry["config_name"] for entry in entries)
-    return PreparedDataset(repo_id, version, tuple(rates_named_in(names)), names)
+    has_test_new = any(pair.has_test_new for pair in dataset.pairs)
+    return PreparedDataset(repo_id, version, tuple(rates_named_in(names)), names, has_test_new)
