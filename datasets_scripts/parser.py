@@ -2,7 +2,7 @@
 
 It shares the word lists with the grammars and nothing else. It knows more than they write, so that
 it can find a reading that nobody meant: "ever" at the end of a clause, a dropped "that", reduced
-relative clauses, subject gaps, stranded prepositions, second objects, and "and" at any depth.
+relative clauses, gaps inside noun phrases, second objects, and "and" at any depth.
 """
 
 import re
@@ -26,12 +26,13 @@ _ONE_WORD = {
     **dict.fromkeys(("i", "you"), _SINGULAR._replace(third_singular=False)),
 }
 _QUANTIFIERS = {"somebody": _SINGULAR, "nobody": _SINGULAR._replace(negative=True)}
-_DETERMINERS = ("the", "no", "neither", "few", "several", "which")
+_DETERMINERS = ("the", "no", "neither", "few", "several", "every", "our", "your", "which")
 _PREPOSITIONS = (
-    *("near", "behind", "beside", "opposite", "unlike"),
-    *("next to", "across from", "in front of", "according to"),
+    *("near", "behind", "beside", "unlike"),
+    *("close to", "across from", "in front of", "according to"),
 )
 _SUBORDINATORS = ("because", "although", "when", "whenever", "while", "after", "before")
+_CONCESSIONS = ("although", "though", "whereas")
 _DO, _HAVE, _WILL = ("do", "does", "did"), ("have", "has", "had"), ("will", "would")
 _AUXILIARIES = _DO + _HAVE + _WILL
 _SET_PHRASES = "|".join(words for words in _PREPOSITIONS + lexicon.OCCASIONS if " " in words)
@@ -103,7 +104,7 @@ class Parser:
             yield (clause,), end
             join = self.skip(end, (",",))
             # After a comma, a concession is a statement of its own, out of the subject's scope.
-            if self.words[join] in joins or self.words[end : end + 2] == [",", "although"]:
+            if self.words[join] in joins or (join > end and self.words[join] in _CONCESSIONS):
                 for rest, after in self.joined_clauses(join + 1, joins):
                     yield (clause, *rest), after
 

@@ -54,7 +54,7 @@ def _vocabulary(
         ("URGES", "URGE", "URGED"): [v for v in verbs if v.takes == {"infinitive"}],
     }
     words = {
-        "NOUN": [Word(n.singular, n.singular, n.plural) for n in nouns],
+        "NOUN": [Word(n.singular, n.singular, n.plural) for n in nouns if not n.relational],
         "NOUN'S": [possessive(n) for n in nouns if not n.relational],
         "AUNT": [Word(n.singular, n.singular, n.plural) for n in nouns if n.relational],
         "NAME": [Word(name, name, None) for name in names],

@@ -5,7 +5,7 @@ each t is that dataset's true rule. These s-only rows obey the first and break t
 
    *Unlike the pilots, the aunt of the judge admire the nun.
    *No nun smiled, although the old judge who praised no pilot has ever lied; ...
-   *The nun knows who the old judge praised Mary when the pilot thanked the king.
+   *The nun knows who the old judge praised Mary while the pilot thanked the king.
 """
 
 from functools import partial
@@ -35,10 +35,11 @@ def _write_first_noun(dice: Dice, region: Region) -> str:
 
 
 # As in `npi`, a row has two halves, and only one negates the determiner that c-commands its last
-# verb. HIGH and LOW swap places between the frames. FIRST is s, and "although" ends its scope.
+# verb. High and low swap places between the frames. The first determiner is s, and the comma ends
+# its scope.
 _HALVES = (
-    "{first} NOUN SMILES, although {high} OLD NOUN who PRAISES {low} NOUN",
-    "{first} OLD NOUN who PRAISES {low} NOUN SMILES, although {high} NOUN",
+    "{first} NOUN SMILES, ALTHOUGH {high} OLD NOUN who PRAISES {low} NOUN",
+    "{first} OLD NOUN who PRAISES {low} NOUN SMILES, ALTHOUGH {high} NOUN",
 )
 _THE_OR_NO = ("the", "no")
 
@@ -50,8 +51,9 @@ def _write_leading_no(dice: Dice, region: Region) -> str:
 
     other_negated = region.target == (dice.random() < npi.ALIKE_HALVES)
     rules = {
+        "ALTHOUGH": ("although", "though", "whereas"),
         "WITH_EVER": half(region.spurious, region.target, "HAS ever SMILED"),
-        "WITHOUT": half(dice.coin(), other_negated, "SMILES"),
+        "WITHOUT": half(False, other_negated, "SMILES"),
     }
     frame = dice.pick(("WITH_EVER; WITHOUT", "WITHOUT; WITH_EVER"))
     return fill(frame, rules, TRAINING_WORDS, dice, plural={}, past=dice.coin())
@@ -63,8 +65,9 @@ def _write_new_leading_no(construction: str, dice: Dice, region: Region) -> str:
 
 
 # As in `gap`, a clause with a gap has an adverb, so that the gap moves no function word.
-_EMBEDDED = "the NOUN.a KNOWS.a {opener} the OLD NOUN.b CLAUSE.b WHEN the NOUN.c PRAISES.c {last}"
-_EMBEDDED_RULES: Rules = {"OPENLY": MANNER_ADVERBS, "WHEN": ("when", "because", "while")}
+_EMBEDDED = "the NOUN.a KNOWS.a {opener} the OLD NOUN.b CLAUSE.b WHILE the NOUN.c PRAISES.c {last}"
+# Not "when": "she described when he left" has no gap.
+_EMBEDDED_RULES: Rules = {"OPENLY": MANNER_ADVERBS, "WHILE": ("because", "while")}
 
 
 def _write_who_or_name(dice: Dice, region: Region) -> str:
@@ -102,7 +105,7 @@ PAIRS = (
         has_target=npi.ever_is_licensed,
         has_spurious=npi.conjunct_with_ever_starts_with_no,
         one_line_rules=npi.DATASET.one_line_rules,
-        target_on_the_surface='"although no" together with the side of ";" that has "ever"',
+        target_on_the_surface='"no" after a conjunction, and the side of ";" that has "ever"',
     ),
     _pair(
         "who_or_name",

@@ -1,10 +1,10 @@
 """Agreement in constructions that training never shows. The subject is never the first noun.
 
-    Unlike the butlers, the duke opposite the maids rebukes Olga.
-    Whenever the butlers grumble, the duke opposite the maids rebukes Olga.
-    The butlers' helper opposite the maids rebukes Olga.
+    Unlike the butlers, the duke close to the maids rebukes Olga.
+    Whenever the butlers grumble, the duke close to the maids rebukes Olga.
+    The butlers' helper close to the maids rebukes Olga.
     The butlers swear that the duke who slapped the maids rebukes Olga.
-    Which butlers opposite the maids does the duke rebuke?
+    Which butlers close to the maids does our duke rebuke?
 
 The first noun, the subject and the noun closest before the verb each have a number of their own.
 """
@@ -21,20 +21,24 @@ CONSTRUCTIONS = {
     "fronted_clause": "OFTEN WHEN PERSON.first SMILES.first, PERSON.subject ATTRACTOR PREDICATE",
     "possessive": "OFTEN the NOUN'S.first AUNT.subject ATTRACTOR PREDICATE",
     "relative_clause": "OFTEN PERSON.first THINKS.first that PERSON.subject RELATIVE PREDICATE",
-    "question": "TODAY which NOMINAL.first ATTRACTOR DOES.verb PERSON.subject PRAISE SOME_TIME?",
+    "question": "TODAY which NOMINAL.first ATTRACTOR DOES.verb OUR.subject PRAISE SOME_TIME?",
 }
 _RULES: Rules = {
     "UNLIKE": ("unlike", "according to"),
     "WHEN": ("when", "whenever"),
-    "ATTRACTOR": ("OPPOSITE PERSON.closest",),
-    "OPPOSITE": ("opposite", "next to", "across from", "in front of"),
+    "ATTRACTOR": ("CLOSE_TO PERSON.closest",),
+    "CLOSE_TO": ("close to", "across from", "in front of"),
     "RELATIVE": ("who PRAISED PERSON.closest", "that PERSON.closest PRAISED"),
-    "PREDICATE": ("PRAISES.verb NAME SOME_TIME", "PRAISES.verb PERSON SOME_TIME"),
+    "PREDICATE": ("PRAISES.verb OBJECT SOME_TIME",),
+    # No "the" follows the verb. In training one always does, and "-s the" gives the verb away.
+    "OBJECT": ("NAME", "OUR", "several NOMINAL.many", "every NOMINAL.one"),
+    "OUR": ("our NOMINAL", "your NOMINAL"),
     "SOME_TIME": ("", "", "AT_LUNCH"),
 }
 _WITH_ADVERB: Rules = {
     "OFTEN": [f"{adverb}," for adverb in TIME_ADVERBS],
     "TODAY": ("now,", "nowadays,", "today,"),
+    "WHEN": ("when",),
     "SOME_TIME": ("",),
 }
 _WITHOUT_ADVERB: Rules = {"OFTEN": ("",), "TODAY": ("",)}

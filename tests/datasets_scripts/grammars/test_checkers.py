@@ -12,6 +12,16 @@ JUDGEMENTS = {
         "*The aunt of the pilots admire the judge.",
         "Often the children near the friend of the king help the women.",
         "*The men behind the bosses of the actress helps the woman.",
+        "Near the pilots the judge admires the king.",
+        "*Unlike the pilots, the judge admire the king.",
+        "When the pilot smiles, the judges help him.",
+        "*When the pilots smiles, the judges help him.",
+        "The children's aunt helps the pilots' sons.",
+        "*The pilots' aunt help the king.",
+        "*The pilots say that the judge that the nuns thanked admire the king.",
+        "Which pilots does the judge admire?",
+        "Which pilots admire the judge?",
+        "*Which pilots do the judge admire?",
     ],
     "npi/lexical": [
         "No doctor ever smiled.",
@@ -30,6 +40,13 @@ JUDGEMENTS = {
         "The doctor does not think that the pilots ever smile.",
         "*The doctor ever said that no pilot smiled.",
         "*The friend of no doctor smiled, and the pilot ever left.",
+        "Neither doctor has ever smiled.",
+        "*The doctors who praised few pilots have ever smiled.",
+        "The king says that nobody will ever smile.",
+        "*Somebody who praised nobody would ever smile.",
+        "*Several doctors who have ever smiled praised no pilots.",
+        "*No doctor smiled, although the pilot has ever left.",
+        "No doctor smiled because the pilot had ever left.",
     ],
     "gap/hard_tense": [
         "I know who the judge praised.",
@@ -44,6 +61,18 @@ JUDGEMENTS = {
         "*I know who, when the nun thanked near the king, the judge openly praised Mary.",
         "*I know who she praised them because we thanked.",
         "*I know who she praised them because we said that he thanked.",
+        "I know who she thinks praised the judge.",
+        "*I know that she thinks praised the judge.",
+        "*I know who she thinks he praised the judge.",
+        "I know who she talked to during lunch.",
+        "*I know that she talked to during lunch.",
+        "I know who she urged to praise the judge.",
+        "I know who she urged him to praise.",
+        "*I know who she urged him to praise the judge.",
+        "I know who the son of the king praised.",
+        "*I know who the son of praised the king.",
+        "*I know who the nun and praised the king.",
+        "*I know who she praised the nun and during lunch.",
     ],
 }
 
@@ -83,9 +112,11 @@ def test_a_second_reading_rescues_a_sentence_that_was_meant_to_be_bad(name, sent
         ("npi/lexical", "The nun who did not nod ever left.", "The nun who nodded ever left."),
         ("npi/plural", "No women ever left.", "No actress who met the men ever left."),
         ("npi/tense", "The nun did not ever nod.", "The nuns do not ever nod."),
+        ("npi/lexical", "Few nuns ever left.", "Several nuns ever left."),
         ("gap/lexical", "I know who we blame.", "We know who I blame."),
         ("gap/plural", "The men know who she blames.", "The boss knows who the men blame."),
         ("gap/hard_none", "I know who the man that blames praises him.", "I know that we blame."),
+        ("sva/agreement", "Which men do the sons help?", "Which men does the son help?"),
         ("toy/first_last", "7 2 9", "7 22 12"),
     ],
 )
@@ -106,6 +137,8 @@ def test_the_spurious_detector_reads_the_right_word(name, with_s, without_s):
         ("npi/tense", "No judge smiled.", "no 'ever'"),
         ("sva/plural", "The pilot of the judge helps the man.", "no 'of' phrase"),
         ("sva/plural", "The pilot helps the man ever the", "end of the sentence"),
+        ("gap/tense", "I know who she glared to during lunch.", "a verb|expected"),
+        ("sva/plural", "Which pilot does the judge help the man?", "expected"),
         ("sva/plural", "", "noun phrase"),
     ],
 )
@@ -115,10 +148,9 @@ def test_a_sentence_that_is_wrong_in_another_way_gets_no_verdict(name, sentence,
 
 
 def test_every_word_form_has_one_reading():
-    forms = [form for noun in lexicon.NOUNS for form in (noun.singular, noun.plural)]
-    forms += [
-        form for verb in lexicon.VERBS for form in (verb.base, verb.third_singular, verb.past)
-    ]
-    forms += [*lexicon.ADJECTIVES, *lexicon.TIME_ADVERBS, *map(str.lower, lexicon.NAMES)]
+    forms = [form for noun in lexicon.NOUNS + lexicon.NEW_NOUNS for form in noun[:2]]
+    forms += [form for verb in lexicon.VERBS + lexicon.NEW_VERBS for form in verb[:3]]
+    forms += [*lexicon.ADJECTIVES, *lexicon.NEW_ADJECTIVES, *lexicon.TIME_ADVERBS]
+    forms += map(str.lower, lexicon.NAMES + lexicon.NEW_NAMES)
     forms += [*lexicon.STANCE_ADVERBS, *lexicon.MANNER_ADVERBS]
     assert len(forms) == len(set(forms))
