@@ -104,6 +104,7 @@ def builder_of(name: str) -> type[_PairBuilder]:
 
 
 Sva, Npi, Gap, Toy = map(builder_of, ("sva", "npi", "gap", "toy"))
+Structure, Nli, Sentiment = map(builder_of, ("structure", "nli", "sentiment"))
 
 
 class OwnPair(_PairBuilder):

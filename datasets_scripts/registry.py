@@ -4,11 +4,12 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from inductive_bias.datasets_scripts.grammars import gap, npi, sva, toy
+from inductive_bias.datasets_scripts.grammars import gap, nli, npi, sentiment, structure, sva, toy
 from inductive_bias.datasets_scripts.pairs import Dataset, Pair
 from inductive_bias.errors import InputError, unknown_name
 
-DATASETS = {each.name: each for each in (sva.DATASET, npi.DATASET, gap.DATASET, toy.DATASET)}
+_GRAMMARS = (sva, npi, gap, toy, structure, nli, sentiment)
+DATASETS: dict[str, Dataset] = {each.DATASET.name: each.DATASET for each in _GRAMMARS}
 PAIRS = {pair.name: pair for dataset in DATASETS.values() for pair in dataset.pairs}
 BUILT_IN = tuple(DATASETS)
 LOCAL_NAMESPACE = "ib"
