@@ -36,6 +36,12 @@ def test_rows_change_only_with_the_version(name):
     assert found == PINNED[name][pair.version]
 
 
+@pytest.mark.parametrize("name", [name for name in PAIRS if not name.startswith("toy/")])
+def test_new_rows_change_only_with_their_own_version(name):
+    pair = PAIRS[name]
+    assert content_hash(new_rows(pair)) == PINNED[name][f"test_new {pair.new_version}"]
+
+
 def cramped_in(*names):
     return replace(CRAMPED, constructions=dict.fromkeys(names, CRAMPED.write))
 
@@ -150,7 +156,7 @@ def test_t_only_is_missing_just_where_it_is_impossible():
 
 def test_names_resolve_to_the_papers_pairs_without_repeats():
     sizes = {name: len(resolve_pairs([name])) for name in ("sva", "npi", "gap", "natural", "all")}
-    assert sizes == {"sva": 7, "npi": 4, "gap": 9, "natural": 20, "all": 24}
+    assert sizes == {"sva": 7, "npi": 4, "gap": 9, "natural": 20, "all": 34}
     names = [pair.name for pair in resolve_pairs(["npi/tense", "npi", "npi/tense"])]
     assert names == ["npi/tense", "npi/lexical", "npi/length", "npi/plural"]
 

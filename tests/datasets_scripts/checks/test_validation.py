@@ -11,7 +11,11 @@ from inductive_bias.cli import main
 from inductive_bias.datasets_scripts.checks import surface_checks
 from inductive_bias.datasets_scripts.checks.cues import Contrast, CueScore
 from inductive_bias.datasets_scripts.checks.features import CUES
-from inductive_bias.datasets_scripts.checks.results import CueCheck, PairValidation
+from inductive_bias.datasets_scripts.checks.results import (
+    SECOND_TEXT_ALONE,
+    CueCheck,
+    PairValidation,
+)
 from inductive_bias.datasets_scripts.checks.surface_checks import CUE_ROWS, SurfaceChecks
 from inductive_bias.datasets_scripts.checks.validation import check_rows, validate_pair
 from inductive_bias.datasets_scripts.pairs import NecessaryCue, Sizes
@@ -19,7 +23,7 @@ from inductive_bias.datasets_scripts.registry import PAIRS
 from inductive_bias.datasets_scripts.splits import probe_rows, task_splits
 from inductive_bias.rows import Feature, Region, Row
 
-SMALL = replace(PAIRS["sva/lexical"], sizes=Sizes(200, 40, 40, 100))
+SMALL = replace(PAIRS["sva/lexical"], sizes=Sizes(200, 40, 40, 100), constructions={})
 
 
 @pytest.fixture(autouse=True)
@@ -57,7 +61,9 @@ def test_built_in_pairs_are_clean(name, monkeypatch):
     monkeypatch.setattr(SurfaceChecks, "tree", lambda self: None)
     result = validate_pair(PAIRS[name], train_rows=2000)
     assert [check.faults for check in result.checks] == [0] * 5
-    assert {cue.name for cue in result.cues if cue.held_out_rows == rows} == set(CUES)
+    alone = {SECOND_TEXT_ALONE} if name.startswith("nli/") else set()
+    assert {cue.name for cue in result.cues if cue.held_out_rows == rows} == {*CUES, *alone}
+    assert name.startswith("toy/") or result.test_new.passed
     assert any(cue.reason for cue in result.cues) == (name == "toy/contains_1")
     assert not failed(result.cues)
 
