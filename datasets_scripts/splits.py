@@ -79,14 +79,17 @@ def task_splits(
     )
 
 
-@lru_cache(maxsize=64)
 def new_rows(pair: Pair, *, test_rows: int | None = None, seed: int = 0) -> tuple[NewRow, ...]:
     """The split `test_new`, which is the same at every rate. It is empty without constructions.
 
     The constructions have equal shares of each region's `test_rows`, rounded down. A table gives
     all the rows that it has set aside.
     """
-    test = _size("test_rows", test_rows, pair.sizes.test)
+    return _new_rows(pair, _size("test_rows", test_rows, pair.sizes.test), seed)
+
+
+@lru_cache(maxsize=64)
+def _new_rows(pair: Pair, test: int, seed: int) -> tuple[NewRow, ...]:
     if pair.new_table:
         return tuple(Dice(f"{pair.name} order test_new {seed}").shuffled(pair.new_table))
     share = max(1, test // max(1, len(pair.constructions)))
