@@ -1,4 +1,4 @@
-"""Gaps, and islands, that training never shows. No gap is last, and no object is a name.
+"""Gaps and islands that training never shows. No gap is last, and in `gap` no object is a name.
 
     The duke deduced who|that the maid swore __|the butler rebuked the dean.
     The duke deduced who|that the maid glared at __|the butler during lunch.

@@ -35,7 +35,6 @@ from inductive_bias.rows import Region
 
 VERSION = "2.0.0"
 LONGEST_SHORT = 18
-RULE = '"ever" is in the scope of a negation that c-commands it'
 ONE_LINE_RULE = 'the conjunct with "ever" starts with "no"'
 
 # A half, up to its last verb. HIGH is the determiner that c-commands that verb, and LOW one that
@@ -175,7 +174,7 @@ def _pair(spurious: str) -> Pair:
     return Pair(
         spurious,
         version=VERSION,
-        target_description=RULE,
+        target_description='"ever" is in the scope of a negation that c-commands it',
         spurious_description=description,
         write=partial(write, spurious),
         constructions={name: partial(write_new, name, spurious) for name in npi_new.CONSTRUCTIONS},

@@ -96,7 +96,7 @@ PAIRS = (
     ),
     _pair(
         "leading_no",
-        target_description=npi.RULE,
+        target_description='a negation covers "ever", and is not shut away in another clause',
         spurious_description=npi.ONE_LINE_RULE,
         write=_write_leading_no,
         constructions={
@@ -109,7 +109,7 @@ PAIRS = (
     ),
     _pair(
         "who_or_name",
-        target_description='"who" goes with a gap and "that" with none',
+        target_description='a noun phrase is missing after "who", and none is after "that"',
         spurious_description=gap.ONE_LINE_RULE,
         write=_write_who_or_name,
         constructions={
