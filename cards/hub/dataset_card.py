@@ -24,7 +24,7 @@ def _examples(pair: Pair) -> dict[Region, str]:
 def _new_examples(pair: Pair) -> dict[str, dict[Region, str]]:
     """For each construction of `test_new`, its first row in each region."""
     examples: dict[str, dict[Region, str]] = {}
-    for row, construction in new_rows(pair):
+    for row, construction in new_rows(pair, test_rows=1):
         examples.setdefault(construction, {}).setdefault(row.region, " / ".join(texts_of(row)))
     return examples
 

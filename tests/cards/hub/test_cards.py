@@ -23,7 +23,9 @@ from inductive_bias.cards.wording import plain
 from inductive_bias.datasets_scripts.checks.results import (
     Check,
     CueCheck,
+    NewSplitValidation,
     PairValidation,
+    RuleCheck,
     TreeCheck,
 )
 from inductive_bias.datasets_scripts.registry import DATASETS, resolve_pairs
@@ -207,8 +209,13 @@ def test_a_dataset_card_shows_each_region_or_says_why_it_is_impossible(dataset):
     for pair, section in zip(resolve_pairs([dataset]), card.text.split("\n### ")[1:], strict=True):
         assert section.startswith(pair.name)
         assert ("| t-only | yes | no | Impossible: " in section) == bool(pair.why_no_t_only)
-        example = section.partition("| s-only | no | yes | ")[2].partition(" |")[0]
-        assert (pair.has_target(example), pair.has_spurious(example)) == (False, True)
+        example = section.partition("| s-only | no | yes | ")[2].partition(" |")[0].split(" / ")
+        assert (pair.has_target(*example), pair.has_spurious(*example)) == (False, True)
+        for construction in pair.constructions:
+            cells = section.partition(f"| {construction} | ")[2].split(" |")[:2]
+            assert [pair.has_target(*cell.strip().split(" / ")) for cell in cells] == [True, False]
+    assert ("`test_new`" in card.text) == (dataset != "toy")
+    assert ("1 for a grammatical" in card.text) == (dataset in ("sva", "npi", "gap", "structure"))
 
 
 def test_a_dataset_card_gives_the_validation_figures_and_their_reasons():
@@ -217,9 +224,13 @@ def test_a_dataset_card_gives_the_validation_figures_and_their_reasons():
         CueCheck("first word", "both/s_only", 0.75, 4000, True, "By definition.", 0.498),
     )
     tree = TreeCheck("both/s_only", 0.9, 4000, ("'<start> no'",), "the scope")
-    validation = [PairValidation("npi/lexical", "1", 1234, (Check("leaks", 3),), cues, tree)]
+    rules = (RuleCheck("first noun", 0.8, False),), (RuleCheck("boosted trees", 0.51, True),)
+    new = NewSplitValidation("1", 1500, ("question",), (Check("new words", 7),), *rules)
+    validation = [PairValidation("npi/lexical", "1", 1234, (Check("leaks", 3),), cues, tree, new)]
     card = DatasetCard(dataset_card(DATASETS["npi"], configs_of("npi"), "acme/npi", validation))
     page = MARKDOWN.render(card.text)
     for cell in ("1,234", "3", "FAILED", "50.3%", "75.0% (see below)", "90.0%", "the scope"):
+        assert f">{cell}</td>" in page
+    for cell in ("1,500", "7", "boosted trees: 51.0%; first noun: 80.0% FAILED"):
         assert f">{cell}</td>" in page
     assert "By definition. With that cause taken out, the cue scores 49.8%." in page

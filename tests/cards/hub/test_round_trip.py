@@ -11,7 +11,7 @@ from tiny_models import AUTO_MODEL_RESTORES_AN_ADAPTERS_HEAD
 
 from inductive_bias.cards.hub.model_card import eval_results_yaml
 from inductive_bias.datasets_scripts.registry import resolve_pairs
-from inductive_bias.datasets_scripts.splits import task_splits
+from inductive_bias.datasets_scripts.splits import new_rows, task_splits
 from inductive_bias.settings.suites import SUITES
 
 WITH_BRIEF_CHECKS = """
@@ -68,7 +68,8 @@ def test_a_pushed_dataset_and_metric_load_without_this_package(hub, python):
     python("-c", WITH_BRIEF_CHECKS, "push", "sva", "metric", "--namespace", "ib")
     loaded = json.loads(python("-c", LOAD_DATASET_AND_METRIC, token=None, home="empty").stdout)
 
-    expected = task_splits(resolve_pairs(["sva/lexical"])[0], 0.1)._asdict()
+    (pair,) = resolve_pairs(["sva/lexical"])
+    expected = task_splits(pair, 0.1)._asdict() | {"test_new": [row for row, _ in new_rows(pair)]}
     assert loaded["sentences"] == {
         split: [row.sentence for row in rows] for split, rows in expected.items()
     }
