@@ -122,7 +122,7 @@ class Classifiers:
         if not blocks or len(set(self._labels)) < 2:
             return self._blind
         counts = hstack([block.counts for block in blocks], format="csc")
-        rows_with = self._parted(counts)[0].getnnz(axis=0)
+        rows_with = np.add.reduceat(counts.indices < len(self._labels), counts.indptr[:-1])
         kept = np.argsort(abs(rows_with - len(self._labels) / 2), kind="stable")[:TREE_FEATURES]
         fitted_on, held_out = self._parted(counts[:, kept])
         model = GradientBoostingClassifier(
