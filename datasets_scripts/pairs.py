@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from inductive_bias.datasets_scripts.dice import Dice
 from inductive_bias.errors import InputError
-from inductive_bias.rows import Region, Row
+from inductive_bias.rows import NewRow, Region, Row
 
 WITHOUT_T_ONLY = (Region.BOTH, Region.NEITHER, Region.S_ONLY)
 
@@ -15,6 +15,8 @@ Text = str | Sequence[str]
 """A row's one text, or its two."""
 Detector = Callable[..., object]
 """Takes a row's one text or two, and says whether a feature holds."""
+Writer = Callable[[Dice, Region], Text]
+"""Writes a random row of the region. It may repeat itself."""
 
 
 class Sizes(NamedTuple):
@@ -57,16 +59,25 @@ class Pair:
     _: KW_ONLY
     target_description: str
     spurious_description: str
-    write: Callable[[Dice, Region], Text] | None = None
-    """Writes a random row of the region. It may repeat itself."""
+    write: Writer | None = None
     has_target: Detector | None = None
     has_spurious: Detector | None = None
     table: Mapping[Region, Sequence[Row]] = field(default_factory=dict)
     """The rows of a pair that has no `write`."""
     version: str = "1.0.0"
     """Changes whenever the rows would."""
+    constructions: Mapping[str, Writer] = field(default_factory=dict)
+    """Those of `test_new`, by name. Each writes every region, in words that `write` never uses."""
+    new_table: Sequence[NewRow] = ()
+    """The `test_new` of a pair that has no `write`."""
+    new_version: str = "1.0.0"
+    """Changes whenever the rows of `test_new` would. They are no part of `version`."""
+    one_line_rules: Mapping[str, Detector] = field(default_factory=dict)
+    """Wrong rules that guess t, by their wording. `test_new` must defeat them all."""
     texts: int = 1
     """A dataset sets it for all its pairs."""
+    needs_both_texts: bool = False
+    """With s held fixed, the second text alone must say nothing about t."""
     why_no_t_only: str | None = None
     sizes: Sizes = Sizes()  # noqa: RUF009 (a tuple)
     stated_sizes: tuple[str, ...] = ()
@@ -89,6 +100,10 @@ class Pair:
     @property
     def regions(self) -> tuple[Region, ...]:
         return WITHOUT_T_ONLY if self.why_no_t_only else tuple(Region)
+
+    @property
+    def has_test_new(self) -> bool:
+        return bool(self.constructions or self.new_table)
 
     @property
     def supply(self) -> dict[Region, int] | None:
@@ -152,6 +167,12 @@ class Dataset:
     """For `ib validate`, which knows only those of English and those that many rows share."""
     reword: Callable[..., Text] | None = None
     """`reword(dice, *texts)` says a row in words that no pair uses, for a built-in lesson."""
+    label_is_grammar: bool = False
+    """A row with t is a good sentence, and a row without t is a bad one."""
+    one_line_rules: Mapping[str, Detector] = field(default_factory=dict)
+    """Added to those of each of its pairs."""
+    needs_both_texts: bool = False
+    """As in entailment, where a hypothesis alone must say nothing. It holds for all its pairs."""
     large: bool = False
     """`ib setup` writes it only when it is named."""
 
@@ -162,16 +183,23 @@ class Dataset:
             if not re.fullmatch(r"[a-z][a-z0-9_]*", name):
                 raise InputError(f"{name!r} cannot name a dataset or a pair. Use a-z, 0-9 and _.")
         for pair in self.pairs:
-            if not re.fullmatch(r"\d+\.\d+\.\d+", str(pair.version)):
-                raise InputError(
-                    f"{pair.name} has the version {pair.version!r}. Write it as 1.0.0."
-                )
+            for version in (pair.version, pair.new_version):
+                if not re.fullmatch(r"\d+\.\d+\.\d+", str(version)):
+                    raise InputError(f"{pair.name} has the version {version!r}. Write it as 1.0.0.")
         if not names or len(set(names)) < len(names):
             raise InputError(f"{self.name} needs one pair or more, each with a name of its own.")
         if self.texts not in (1, 2):
             raise InputError(f"A row has 1 text or 2, but {self.name} has texts={self.texts!r}.")
         pairs = tuple(
-            replace(pair, name=f"{self.name}/{pair.short_name}", texts=self.texts)
+            replace(
+                pair,
+                name=f"{self.name}/{pair.short_name}",
+                texts=self.texts,
+                needs_both_texts=self.needs_both_texts or pair.needs_both_texts,
+                one_line_rules={**self.one_line_rules, **pair.one_line_rules},
+            )
             for pair in self.pairs
         )
+        if self.texts == 1 and any(pair.needs_both_texts for pair in pairs):
+            raise InputError(f"{self.name} has needs_both_texts, so it must have texts=2.")
         object.__setattr__(self, "pairs", pairs)
