@@ -55,8 +55,8 @@ def failed(checks):
 
 @pytest.mark.parametrize("name", PAIRS)
 def test_built_in_pairs_are_clean(name, monkeypatch):
-    """On fewer rows than the command takes, to save time, but for npi, which is near the limit."""
-    rows = CUE_ROWS if name.startswith("npi/") else 1000
+    """On fewer rows than the command takes, but for those with "ever", which are near the limit."""
+    rows = CUE_ROWS if name.startswith(("npi/", "structure/leading_no")) else 1000
     monkeypatch.setattr(surface_checks, "CUE_ROWS", rows)
     monkeypatch.setattr(SurfaceChecks, "tree", lambda self: None)
     result = validate_pair(PAIRS[name], train_rows=2000)
