@@ -16,7 +16,7 @@ from inductive_bias.datasets_scripts.dice import Dice
 from inductive_bias.datasets_scripts.grammars import nli_reader
 from inductive_bias.datasets_scripts.grammars.task_words import EVENTS, NEW_EVENTS, EventWords
 from inductive_bias.datasets_scripts.lexicon import as_sentence
-from inductive_bias.datasets_scripts.pairs import Dataset, Detector, Pair
+from inductive_bias.datasets_scripts.pairs import Dataset, Detector, Pair, Sizes
 from inductive_bias.rows import Region
 
 VERSION = "1.0.0"
@@ -192,6 +192,7 @@ def _pair(
     write: Callable[[Templates, EventWords, Dice, Region], Texts],
     templates: Templates,
     new: Mapping[str, Templates],
+    train_rows: int = 2000,
 ) -> Pair:
     return Pair(
         name,
@@ -200,6 +201,7 @@ def _pair(
         spurious_description=description,
         write=partial(write, templates, EVENTS),
         constructions={kind: partial(write, each, NEW_EVENTS) for kind, each in new.items()},
+        sizes=Sizes(train=train_rows),
         check_when_drawn=False,
         has_target=nli_reader.entails,
         has_spurious=detector,
@@ -215,6 +217,7 @@ PAIRS = (
         write_overlap,
         ROLES,
         NEW_ROLES,
+        train_rows=4000,  # DistilBERT learns half as many by heart, and not their rule.
     ),
     _pair(
         "subsequence",
