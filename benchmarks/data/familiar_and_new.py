@@ -5,7 +5,7 @@
 A low score on `test_new` says something only where the score on `test` is high.
 """
 
-import sys
+import argparse
 
 from inductive_bias.datasets_scripts.checks.new_split import NewSplitChecks
 from inductive_bias.datasets_scripts.configs import SEEN
@@ -15,7 +15,9 @@ from inductive_bias.rows import NewRow
 
 
 def main() -> None:
-    for pair in resolve_pairs(sys.argv[1:] or ["all"]):
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("pairs", nargs="*", default=["all"])
+    for pair in resolve_pairs(parser.parse_args().pairs):
         if not pair.has_test_new:
             continue
         train, _, test = task_splits(pair, 0.5)

@@ -71,7 +71,9 @@ def table(folder, rows):
 def results(folder, models):
     """The shipped records of that many models, with the two that `compare` names."""
     (records := folder / f"results{models}" / "records").mkdir(parents=True)
-    files = sorted((SHIPPED_RESULTS / "records").iterdir(), key=lambda f: "pythia" not in f.name)
+    files = sorted(
+        (SHIPPED_RESULTS / "records").iterdir(), key=lambda f: f.stem[-3:] not in ("31m", "70m")
+    )
     for file in files[:models]:
         shutil.copy(file, records)
     return str(records.parent)
@@ -100,7 +102,7 @@ def cases(folder, n):
         "validate": ("1 pair", "validate", [], {"pairs": pairs}),
         "report": ("1 model", "report", [some], {}),
         "leaderboard": ("1 model", "leaderboard", [some], {}),
-        "compare": ("2 models", "compare", ["pythia-14m", "pythia-31m", two], {}),
+        "compare": ("2 models", "compare", ["pythia-31m", "pythia-70m", two], {}),
         "submit": ("1 model", "submit", [some], {"to": "acme", "dry_run": True}),
         "push": (
             "1 model",
@@ -145,7 +147,7 @@ def train_with_region_trainer(rows):
     train = task_splits(PAIRS["npi/tense"], 0.1, train_rows=rows).train
     inductive_bias.RegionTrainer(
         AutoModelForSequenceClassification.from_pretrained(MODEL),
-        inductive_bias.RegionTrainerConfig("out", num_train_epochs=2, report_to="none"),
+        inductive_bias.RegionTrainerConfig("out", num_train_epochs=2, eval_strategy="no"),
         processing_class=AutoTokenizer.from_pretrained(MODEL),
         train_dataset=[{"sentence": row.sentence, "label": row.label} for row in train],
     ).train()

@@ -37,7 +37,7 @@ MODELS = (
 )
 TYPES = {"fp32": torch.float32, "bf16": torch.bfloat16}
 MAIN_JOB = "run EleutherAI/pythia-14m --preset lean --pairs sva/agreement sva/plural sva/lexical"
-WARM_STEPS = 2  # They allocate the optimiser's state.
+WARM_STEPS = 4  # They allocate the optimiser's state, and grow the heap.
 
 
 def peak_gflops(precision):

@@ -74,11 +74,12 @@ def test_the_chore_of_a_worker_that_dies_or_fails_is_done_here(tmp_path, capsys,
 
 
 BUSY = """
-import pathlib, time, cloudpickle
+import pathlib, signal, time, cloudpickle
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
 from inductive_bias.sweeps.workers import side_by_side
 def chore(name):
     pathlib.Path(name).touch()
-    time.sleep(600)
+    time.sleep(90)
 side_by_side([chore] * 3, "parent", cloudpickle.dumps(lambda tell: "worker"), 1, {}, print)
 """
 

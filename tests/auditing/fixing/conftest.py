@@ -45,6 +45,9 @@ def scripted(monkeypatch):
                 parts = {"probabilities": probabilities, "count_truncated": lambda rows: 0}
                 return Model(SimpleNamespace(labels=names, name=name, **parts))
 
+            def train(self):
+                pass
+
             def plain(self):
                 return self.model(plain)
 

@@ -4,6 +4,7 @@ import pytest
 
 from inductive_bias.records import Probe
 from inductive_bias.rows import Feature, Region, Row
+from inductive_bias.sweeps.progress import DONE
 
 
 @pytest.fixture(scope="module")
@@ -39,7 +40,7 @@ def test_a_real_feature_compresses_and_shuffled_labels_do_not(experiment, rows, 
 
 def test_each_seed_and_layer_reuses_one_pass_over_the_rows(experiment, rows):
     built, passes = experiment(), []
-    built.runner.recipe.on_rows = passes.append
+    built.tell = lambda _, rows: passes.append(0 if rows == DONE else rows)
     for layer, seed in [(0, 0), (1, 0), (2, 1)]:
         probe = Probe("linear", layer, "mean")
         built.complete(built.probe_tasks("p", "1", Feature.TARGET, rows, [seed], probe)[0])
