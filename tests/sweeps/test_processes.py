@@ -59,7 +59,10 @@ def test_after_kill_9_the_same_command_goes_on_to_the_same_numbers(ib, command, 
 def test_a_job_over_two_nodes_counts_each_row_once_and_follows_one_process(
     tiny_checkpoint, tmp_path
 ):
-    model = tiny_checkpoint(hidden_dropout_prob=0.0, attention_probs_dropout_prob=0.0)
+    # Wide enough for its layers to be steered.
+    model = tiny_checkpoint(
+        hidden_dropout_prob=0.0, attention_probs_dropout_prob=0.0, intermediate_size=512
+    )
     words = ["run", model, *SWEEP.split(), "--rates", "0.5"]
     assert on_two_nodes(["-m", "inductive_bias", *words, "--data-parallel"], tmp_path) == [0, 0]
     assert main([*words, "--out", str(tmp_path / "alone")]) == 0
