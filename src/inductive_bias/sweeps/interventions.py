@@ -27,13 +27,11 @@ def _all_tasks(
     base: Experiment, chosen: InterveneSettings, rows: PairRows, lesson: Lesson
 ) -> Iterator[Task]:
     yield from plan_pair(base, rows, [base.default_probe]).tasks
-    for taught in (lesson, lesson.shuffled()):
-        for seed in chosen.chosen_seeds:
-            pupil = Pupil(base, taught, chosen.lesson_epochs, seed)
-            tasks = plan_pair(pupil.experiment, rows, [base.default_probe]).tasks
-            if not all(base.finished(task.job) for task in tasks):
-                yield pupil.lesson_task
-            yield from tasks
+    for taught, seed in product(filter(None, _arms(lesson)), chosen.chosen_seeds):
+        pupil, _, plan = _planned(chosen, rows, taught, seed, base)
+        if pupil and not all(base.finished(task.job) for task in plan.tasks):
+            yield pupil.lesson_task
+        yield from plan.tasks
 
 
 def _arms(lesson: Lesson) -> tuple[Lesson | None, ...]:
@@ -44,8 +42,10 @@ def _planned(
     chosen: InterveneSettings, rows: PairRows, lesson: Lesson | None, seed: int, base: Experiment
 ) -> tuple[Pupil | None, Experiment, PairPlan]:
     pupil = Pupil(base, lesson, chosen.lesson_epochs, seed) if lesson else None
-    untaught = base.variant(replace(chosen, seeds=(seed,)), base.checkpoint)
-    experiment = pupil.experiment if pupil else untaught
+    if pupil:
+        experiment = pupil.experiment
+    else:
+        experiment = base.variant(replace(chosen, seeds=(seed,)), base.checkpoint)
     return pupil, experiment, plan_pair(experiment, rows, [base.default_probe])
 
 

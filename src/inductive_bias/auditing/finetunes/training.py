@@ -75,13 +75,17 @@ class Finetune:
         scorer = experiment.runner.recipe.untrained(self.task.job, self.classes.names)
         return replace(scorer, multi_label=self.classes.multi_label)
 
+    def _learn(self, experiment: Experiment, parts: tuple[LabelledRows, LabelledRows]) -> Scorer:
+        course = Course(self.task.job, *parts)
+        learner = experiment.runner.recipe.learner(course, self._untrained(experiment))
+        learner.train()
+        return learner.scorer
+
     def _train(self, experiment: Experiment) -> Scorer:
-        job, runner = cast(FinetuneJob, self.task.job), experiment.runner
-        if self.parts:
-            learner = runner.recipe.learner(Course(job, *self.parts), self._untrained(experiment))
-            learner.train()
-            return learner.scorer
-        record, scorer = runner.finetune(job, self.task.splits)
+        if parts := self.parts:
+            return repeatably(lambda: self._learn(experiment, parts))
+        job = cast(FinetuneJob, self.task.job)
+        record, scorer = experiment.runner.finetune(job, self.task.splits)
         if experiment.finished(job) is None:
             experiment.store.put(record)
         return replace(scorer, labels=self.classes.names)
@@ -89,7 +93,7 @@ class Finetune:
     def train(self, experiment: Experiment) -> Scorer:
         experiment.begin(self.key)
         with quiet_transformers(), memory_errors_explained():
-            scorer = repeatably(lambda: self._train(experiment))
+            scorer = self._train(experiment)
             save_weights(scorer.model, self.path)
         experiment.tell(self.key, DONE)
         return scorer
