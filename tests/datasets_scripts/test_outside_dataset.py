@@ -1,5 +1,6 @@
 """A two-text German dataset, registered from outside, works wherever a built-in one does."""
 
+import pickle
 from dataclasses import replace
 
 import datasets
@@ -20,6 +21,9 @@ from inductive_bias.datasets_scripts.registry import (
 )
 from inductive_bias.datasets_scripts.splits import task_splits
 from inductive_bias.rows import Feature
+from inductive_bias.settings import RunSettings
+from inductive_bias.sweeps import crew
+from inductive_bias.sweeps.experiment import Experiment
 
 STEMS = ["Bäcker", "Jäger", "Schüler", "Händler", "Gärtner", "Förster", "Müller", "Sänger"]
 NOUNS = [f"{start}{stem.lower()}" for start in ("Ober", "Hof", "Dorf", "Stadt") for stem in STEMS]
@@ -220,3 +224,17 @@ def test_it_is_run_and_reported(tiny_checkpoint, tmp_path, ib):
 def test_a_faulty_dataset_is_refused(changes, message):
     with pytest.raises(InputError, match=message):
         task_splits(register_dataset(replace(GERMAN, **changes)).pairs[0], 0)
+
+
+def test_a_worker_that_writes_cards_knows_it(tiny_checkpoint, tmp_path, monkeypatch):
+    settings = RunSettings(model=tiny_checkpoint(), out=tmp_path, save_models=True)
+    experiment, sent = Experiment(settings), []
+    monkeypatch.setattr(crew, "_cores", lambda: 2)
+    assert crew.jobs_at_once(experiment, 2) == 1
+    experiment.jobs = 2
+    monkeypatch.setattr(crew, "side_by_side", lambda _, __, setup, *___: sent.append(setup))
+    crew.do_chores(experiment, [print, print])
+    set_up = pickle.loads(*sent)
+    del DATASETS[GERMAN.name]
+    set_up(print)
+    assert DATASETS[GERMAN.name].language == "de"

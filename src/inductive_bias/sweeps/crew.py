@@ -10,6 +10,8 @@ import cloudpickle
 import joblib
 import torch
 
+from inductive_bias.datasets_scripts.pairs import Dataset
+from inductive_bias.datasets_scripts.registry import BUILT_IN, DATASETS, register_dataset
 from inductive_bias.errors import InputError, OperationError
 from inductive_bias.records import ModelIdentity
 from inductive_bias.sweeps.experiment import Experiment
@@ -37,6 +39,12 @@ def _extensions(experiment: Experiment) -> tuple[type[Method], type[ProbeKind]]:
     return type(METHODS[method]), type(PROBES[probe])
 
 
+def _own_datasets(experiment: Experiment) -> list[Dataset]:
+    """A job brings its rows, but a saved model's card looks its dataset up."""
+    writes_cards = getattr(experiment.settings, "save_models", False)
+    return [each for name, each in DATASETS.items() if writes_cards and name not in BUILT_IN]
+
+
 def _cores() -> int:
     """torch's count follows `OMP_NUM_THREADS`, and joblib's a container's quota."""
     return min(torch.get_num_threads(), int(joblib.cpu_count()))
@@ -49,7 +57,9 @@ def jobs_at_once(experiment: Experiment, chores: int) -> int:
     # A user's code may count on its own process, as a callback that fills a list does.
     modules = {kind.__module__.partition(".")[0] for kind in _extensions(experiment)}
     runs_own_code = experiment.adaptation.trainer or modules != {"inductive_bias"}
-    if runs_own_code or experiment.team.size > 1 or device not in ("cpu", "cuda"):
+    if runs_own_code or _own_datasets(experiment):
+        return 1
+    if experiment.team.size > 1 or device not in ("cpu", "cuda"):
         return 1
     most = min(_cores(), chores, _MOST_ON_A_GPU if device == "cuda" else chores)
     if most <= 1:
@@ -83,11 +93,14 @@ def _set_up(
     again: Callable[..., Experiment],
     identity: ModelIdentity,
     extensions: tuple[type[Method], type[ProbeKind]],
+    datasets: Sequence[Dataset],
     threads: int,
     tell: Tell,
 ) -> Experiment:
     METHODS.register(extensions[0])
     PROBES.register(extensions[1])
+    for dataset in datasets:
+        register_dataset(dataset)
     torch.set_num_threads(threads)
     experiment = again(team=Team(rank=1, size=2))
     if experiment.checkpoint.identity != identity:
@@ -105,14 +118,15 @@ def do_chores(experiment: Experiment, chores: Sequence[Chore], finished: int = 0
     workers, setup = min(at_once, len(chores)) - 1, b""
     with share_of_machine(at_once):
         threads = torch.get_num_threads()
-        about = experiment.checkpoint.identity, _extensions(experiment), threads
+        own = _extensions(experiment), _own_datasets(experiment)
+        about = experiment.checkpoint.identity, *own, threads
         try:
             if workers:
                 setup = cloudpickle.dumps(partial(_set_up, experiment.again, *about))
         except (pickle.PicklingError, TypeError) as error:
             raise InputError(
-                f"Your trainer, method or probe cannot be sent to another process ({error}). "
-                "Set --jobs to 1."
+                "Your trainer, method, probe or dataset cannot be sent to another process "
+                f"({error}). Set --jobs to 1."
             ) from None
         variables = {"OMP_NUM_THREADS": str(threads)}
         side_by_side(chores, experiment, setup, workers, variables, experiment.tell)
